@@ -3,7 +3,6 @@ package dev.kermes.internal;
 import dev.kermes.KermesException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,6 @@ final class Group {
   final Structure structure;
   private final List<Request> requests = new ArrayList<>(1);
   private final List<List<?>> calls = new ArrayList<>(1);
-  private final List<@Nullable Object> joined = new ArrayList<>();
   private final Map<List<?>, Integer> reads = new HashMap<>();
 
   Group(Structure structure) {
@@ -31,16 +29,23 @@ final class Group {
     request.position = twin == null ? calls.size() : twin;
     if (twin == null) {
       calls.add(arguments);
-      if (request.script.joinedWidth() > 0) {
-        Collections.addAll(joined, request.arguments);
-      }
     }
     requests.add(request);
   }
 
   /** The arguments of each call, as the script is to see them. */
   List<List<?>> asSent() {
-    return joined.isEmpty() ? calls : List.of(joined);
+    int width = requests.get(0).script.joinedWidth();
+    if (width == 0) {
+      return calls;
+    }
+    List<@Nullable Object> columns = new ArrayList<>(width * calls.size());
+    for (int argument = 0; argument < width; argument++) {
+      for (List<?> call : calls) {
+        columns.add(call.get(argument));
+      }
+    }
+    return List.of(columns);
   }
 
   /** Hands out the replies, or else the failure, that {@code runner.lua} has for this group. */

@@ -28,7 +28,8 @@ import java.util.stream.IntStream;
  * -- keys: scores, members   parts of the structure, given to the script as keys.scores, ...
  * -- include: ranks.lua      files beside it, each put in once; they may name keys and includes
  * -- batch: 256              the most weight in one run, which should take under 5 ms
- * -- joined: 3               every call has this many arguments, and calls[1] holds those of all
+ * -- joined: 3               every call has this many arguments, and calls[1] holds those of all:
+ *                            each call's first, then each call's second, and so on
  * </pre>
  *
  * <p>Joining spares Lua a table for each call, which shows in the hottest scripts alone.

@@ -81,6 +81,7 @@ final class ScriptEnvelope implements Envelope {
 
   private static Answer answer(byte[] raw) {
     try (MessageUnpacker in = MessagePack.newDefaultUnpacker(raw)) {
+      in.unpackArrayHeader();
       return new Answer(in.unpackInt(), Reply.read(in), Reply.read(in));
     } catch (IOException | RuntimeException e) {
       throw new Failures.UnreadableReply(e);

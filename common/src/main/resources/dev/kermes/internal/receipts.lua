@@ -1,6 +1,7 @@
 -- Makes a batch take effect once, however often it arrives.
 --
--- KEYS[1]  a hash from each sender to its last receipt: sequence number, expiry, reply
+-- KEYS[1]  a hash of each sender's last receipt: the sequence number and expiry under its id, and
+--          the reply under '>' .. id, since Lua hashes every byte that it reads or joins
 -- ARGV[2]  the sender's random id
 -- ARGV[3]  the batch's sequence number
 -- ARGV[4]  its deadline, in epoch milliseconds
@@ -11,7 +12,7 @@
 -- Returns a status, the results unless this is a repeat, and the reply as it was kept.
 local function once(run_all)
   local DONE, OVERDUE, REFUSED = 0, 1, 2
-  local HEAD, HEAD_BYTES, KEPT_MILLIS = '>dd', 16, 60000
+  local HEAD, REPLY, KEPT_MILLIS = '>dd', '>', 60000
   local receipts, sender = KEYS[1], ARGV[2]
   local sequence, deadline = tonumber(ARGV[3]), tonumber(ARGV[4])
 
@@ -33,16 +34,18 @@ local function once(run_all)
   if type(first_write) == 'table' then return REFUSED, first_write.err end
 
   local results = not repeated and run_all() or nil
-  local packed = results and cmsgpack.pack(DONE, clock, results) or string.sub(last, HEAD_BYTES + 1)
+  local packed = results and cmsgpack.pack({DONE, clock, results}) or redis.call('HGET', receipts, REPLY .. sender)
   -- A repeat writes it again, because WAIT counts only the writes of its own connection.
-  redis.call('HSET', receipts, sender, struct.pack(HEAD, sequence, deadline + KEPT_MILLIS) .. packed)
+  redis.call('HSET', receipts, sender, struct.pack(HEAD, sequence, deadline + KEPT_MILLIS), REPLY .. sender, packed)
 
   -- Each new sender clears up after several old ones, so receipts cannot pile up.
   if not last or sequence % 1024 == 0 then
-    local sample = redis.call('HRANDFIELD', receipts, 16, 'WITHVALUES')
+    local sample = redis.call('HRANDFIELD', receipts, 32, 'WITHVALUES')
     for i = 1, #sample, 2 do
-      local _, expiry = struct.unpack(HEAD, sample[i + 1])
-      if expiry < now() and sample[i] ~= sender then redis.call('HDEL', receipts, sample[i]) end
+      local other = sample[i]
+      if other ~= sender and other:sub(1, 1) ~= REPLY and select(2, struct.unpack(HEAD, sample[i + 1])) < now() then
+        redis.call('HDEL', receipts, other, REPLY .. other)
+      end
     end
   end
   return DONE, results, packed

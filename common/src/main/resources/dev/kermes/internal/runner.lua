@@ -18,7 +18,8 @@
 --          it holds the index of its settings key; its settings, false for none or true for the
 --          same as before; its params; the number of its calls; and each call. Params and calls
 --          are a count and then that many values.
--- Reply    MessagePack: a status, Redis's time or false, then for DONE an array that holds for
+-- Reply    MessagePack: one array, since Redis would hash several values twice to join them. It
+--          holds a status, Redis's time or false, then for DONE an array that holds for
 --          each structure its replies, or CONFLICT .. stored settings, or BROKEN .. error
 
 local DONE, CONFLICT, BROKEN = 0, '=', '!'
@@ -80,7 +81,7 @@ if outbox then
 end
 
 if status == DONE and attach then
-  results = results or select(3, cmsgpack.unpack(packed))
+  results = results or cmsgpack.unpack(packed)[3]
   for i = 1, #groups do
     if type(results[i]) == 'table' then
       local group = groups[i]
@@ -90,4 +91,4 @@ if status == DONE and attach then
     end
   end
 end
-return packed or cmsgpack.pack(status, clock or false, results)
+return packed or cmsgpack.pack({status, clock or false, results})

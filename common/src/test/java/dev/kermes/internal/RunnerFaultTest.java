@@ -179,14 +179,15 @@ class RunnerFaultTest {
   @Test
   void newSendersSweepExpiredReceipts() {
     for (int i = 0; i < 10; i++) {
-      redis.call("HSET", "kermes:receipts", "gone" + i, "\0".repeat(16));
+      redis.call("HSET", "kermes:receipts", "gone" + i, "\0".repeat(16), ">gone" + i, "reply");
     }
 
     try (Kermes kermes = connect(Duration.ofSeconds(10))) {
       Counter.create(kermes, "clicks");
     }
 
-    assertThat(redis.call("HLEN", "kermes:receipts")).isEqualTo(1L);
+    assertThat(redis.call("HLEN", "kermes:receipts")).isEqualTo(2L);
+    assertThat(redis.call("HKEYS", "kermes:receipts").toString()).doesNotContain("gone");
     assertThat(redis.call("TTL", "kermes:receipts")).isEqualTo(-1L);
   }
 }

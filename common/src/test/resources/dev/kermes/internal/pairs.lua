@@ -5,6 +5,7 @@
 
 local function run(_, _, calls)
   local all, replies = calls[1], {}
-  for i = 1, #all / 2 do replies[i] = {all[2 * i - 1], all[2 * i], #all / 2} end
+  local count = #all / 2
+  for i = 1, count do replies[i] = {all[i], all[count + i], count} end
   return replies
 end

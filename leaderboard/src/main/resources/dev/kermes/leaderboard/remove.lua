@@ -14,7 +14,7 @@ local function run(_, params, calls)
     tables[i] = t
   end
   for _, t in ipairs(tables) do
-    begin_writes(t, {member, ''})
+    begin_writes(t, {'', member})
     if t.held[member] then
       take_off(t, member, t.held[member])
       end_writes(t)

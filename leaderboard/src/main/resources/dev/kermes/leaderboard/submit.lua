@@ -1,86 +1,52 @@
--- Applies scores, one call after another. Each goes into all targets or none.
+-- Applies scores, as if one call after another. Each goes into all targets or none.
 --
 -- effect: adds
--- include: includes/tables.lua, includes/writes.lua, includes/ids.lua
+-- include: includes/tables.lua, includes/scores.lua, includes/ids.lua
 -- batch: 256
 -- joined: 3
 -- call: member, key, id or false
--- reply: the placings, or {status, placings}, or {refusal, period}
---
--- The placings are a string, which is cheaper than a table. For each reported table it holds the
--- key, the rank (negative if it missed the cap), the earlier key and rank (0 if none), the period.
+-- reply: a placing for each reported table, joined; or {status, those}, or {refusal, period}
 
-local PLACING = '>ddddBc0'
 local DUPLICATE, OPENED_PERIOD = 1, 2
 local FROZEN, OVERFLOW, UNBORN = -2, -3, -4
-local BEST, SUM = 0, 2
-local LIMIT = 9007199254740991
 
--- Adding first could round a sum back to the limit. Near it, this subtraction is exact.
-local function overflows(a, b)
-  if (a < 0) ~= (b < 0) then return false end
-  a, b = math.abs(a), math.abs(b)
-  return math.min(a, b) > LIMIT - math.max(a, b)
-end
-
--- The first table checks for itself, which spares most boards this pass.
-local function overflow_after_first(tables, member, key)
-  for i = 2, #tables do
+local function overflow(tables, member, key)
+  for i = 1, #tables do
     local t = tables[i]
     local held = t.held[member]
     if held and overflows(key_of(t, held), key) then return {OVERFLOW, t.period} end
   end
 end
 
-local function admit_to_capped(t, member, key, cap)
-  if size_of(t) < cap then
-    t.size = t.size + 1
-    return put(t, member, key)
+-- A table may take all calls at once if none can be refused for a reason outside that table.
+-- Returns the last call that was applied.
+local function apply_together(tables, batch)
+  local columns, count, last = batch.columns, batch.count, 0
+  if batch.update == SUM and #tables > 1 then return 0 end
+  for i = 2 * count + 1, 3 * count do
+    if columns[i] then return 0 end
   end
-  local row = redis.call('ZRANGE', t.scores, '-1', '-1', 'WITHSCORES')
-  local last, held = row[1], row[2]
-  if key >= tonumber(held) then return -rank_for(t, text(key)) end
-  if t.stamped then last, held = last:sub(STAMP_BYTES + 1), last:sub(1, STAMP_BYTES) end
-  local rank = put(t, member, key)
-  t.size = t.size + 1
-  take_off(t, last, held)
-  return rank
+  for i = 1, #tables do last = apply(tables[i], batch, 1, count) end
+  return last
 end
 
--- Returns the placing, or nil and a refusal. An unchanged score keeps its place in a tie.
-local function apply(t, member, key, update, cap)
-  local held, old, rank, old_rank = t.held[member], 0, nil, 0
-  if held then
-    old = key_of(t, held)
-    if update == SUM then
-      local sum = old + key
-      if (sum >= LIMIT or sum <= -LIMIT) and overflows(old, key) then return nil, {OVERFLOW, t.period} end
-      key = sum
-    elseif update == BEST and key > old then
-      key = old
+local function apply_in_turn(tables, batch, from, closed)
+  local columns, count, replies = batch.columns, batch.count, batch.replies
+  for i = from, count do
+    local member, key, id = columns[i], columns[count + i], columns[2 * count + i]
+    local known = id and recall(id)
+    replies[i] = known and {DUPLICATE, known} or closed or batch.update == SUM and overflow(tables, member, key)
+    if not replies[i] then
+      for j = 1, #tables do apply(tables[j], batch, i, i) end
+      if id then remember(id, replies[i]) end
     end
-    if key ~= old then
-      rank, old_rank = put(t, member, key, held)
-    elseif t.reported then
-      rank = rank_of(t, member, held)
-      old_rank = rank
-    end
-  elseif cap then
-    rank = admit_to_capped(t, member, key, cap)
-  else
-    rank = put(t, member, key)
   end
-  if not t.reported then return '' end
-  local period = t.period
-  return struct.pack(PLACING, key, rank, old, old_rank, #period, period)
 end
 
 local function run(_, params, calls)
-  local update, cap, grace, targets = params[2], params[3], params[4], params[7]
-  local scores, count = calls[1], #calls[1] / 3
-  local tables, members, replies, closed, applied = {}, {}, {}, nil, nil
-  for i = 1, count do members[i] = scores[3 * i - 2] end
-  members[count + 1] = ''
+  local columns, grace, targets = calls[1], params[4], params[7]
+  local count, tables, replies, closed = #columns / 3, {}, {}, nil
+  local members = {'', unpack(columns, 1, count)}
   for i = 1, #targets do
     local t, moved = open_table(params, targets[i])
     if not t then return same_for_all(count, moved) end
@@ -90,19 +56,9 @@ local function run(_, params, calls)
     tables[i] = t
   end
 
-  local first, many_sums = tables[1], update == SUM and #tables > 1
-  for i = 1, count do
-    local member, key, id = members[i], scores[3 * i - 1], scores[3 * i]
-    local known, placings = id and recall(id), nil
-    local other = known and {DUPLICATE, known} or closed or many_sums and overflow_after_first(tables, member, key)
-    if not other then placings, other = apply(first, member, key, update, cap) end
-    if placings then
-      for j = 2, #tables do placings = placings .. apply(tables[j], member, key, update, cap) end
-      if id then remember(id, placings) end
-      applied = i
-    end
-    replies[i] = placings or other
-  end
+  local batch = {columns = columns, count = count, replies = replies, update = params[2], cap = params[3]}
+  local last = closed and 0 or apply_together(tables, batch)
+  if last < count then apply_in_turn(tables, batch, last + 1, closed) end
 
   -- A period's first score is one caller's cue to sweep old periods.
   local opened = 0
@@ -113,6 +69,10 @@ local function run(_, params, calls)
       opened = opened + redis.call('ZADD', KEYS[params[5]], text(t.ends + t.retention), t.period)
     end
   end
-  if opened > 0 then replies[applied] = {OPENED_PERIOD, replies[applied]} end
+  if opened > 0 then
+    local i = 1
+    while type(replies[i]) == 'table' do i = i + 1 end
+    replies[i] = {OPENED_PERIOD, replies[i]}
+  end
   return replies
 end

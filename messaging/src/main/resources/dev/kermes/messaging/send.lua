@@ -13,10 +13,10 @@ local STRANGER = parse_person(false)
 local fields, people, stored, entries, writes = {'head'}, {}, {}, {}, {'head', ''}
 
 -- Returns the head, and puts into stored what is known of the authors and their client ids.
-local function look_up(keys, drafts)
+local function look_up(keys, drafts, n)
   local count = 1
-  for i = 1, #drafts / 4 do
-    local author, id = drafts[4 * i - 3], drafts[4 * i]
+  for i = 1, n do
+    local author, id = drafts[i], drafts[3 * n + i]
     local person = 'u' .. author
     people[i] = person
     if stored[person] ~= drafts then count, fields[count + 1], stored[person] = count + 1, person, drafts end
@@ -34,10 +34,10 @@ local function write(count, field, value)
 end
 
 local function run(keys, params, calls)
-  local drafts = calls[1]
-  local head, replies, sent, written = look_up(keys, drafts), {false}, 0, 2
-  for i = 1, #drafts / 4 do
-    local author, id = drafts[4 * i - 3], drafts[4 * i]
+  local drafts, n = calls[1], #calls[1] / 4
+  local head, replies, sent, written = look_up(keys, drafts, n), {false}, 0, 2
+  for i = 1, n do
+    local author, id = drafts[i], drafts[3 * n + i]
     id = id and id_field(author, id)
     local known = stored[people[i]]
     local person = known and parse_person(known) or STRANGER
@@ -45,8 +45,8 @@ local function run(keys, params, calls)
     if id and stored[id] and not (reply and reply[1] == NOT_A_MEMBER) then reply = {REPEATED, stored[id]} end
     reply = reply or params[RATE] and too_fast(params, author)
     if not reply then
-      reply = advance(head, MESSAGE, drafts[4 * i - 1])
-      local entry = reply .. drafts[4 * i - 2]
+      reply = advance(head, MESSAGE, drafts[2 * n + i])
+      local entry = reply .. drafts[n + i]
       sent, written = sent + 1, written + 2
       entries[sent], writes[written - 1] = entry, field_of(head.number)
       writes[written] = entry
@@ -74,9 +74,9 @@ local function run(keys, params, calls)
 end
 
 function attach(keys, _, calls, replies)
-  local any = false
-  for i = 1, #replies do
-    if calls[1][4 * i] and replies[i][1] == REPEATED then
+  local any, n = false, #replies
+  for i = 1, n do
+    if calls[1][3 * n + i] and replies[i][1] == REPEATED then
       local _, number = struct.unpack(HEADER, replies[i][2])
       replies[i][3], any = redis.call('HGET', keys.messages, field_of(number)), true
     end

@@ -1,0 +1,67 @@
+package dev.kermes.leaderboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Tables take some batches whole and others call by call. No caller may be able to tell. */
+class BatchingTest extends BoardTest {
+  private static final double[] SCORES = {1, 2, 2, -1, 0, 0.5, Score.LIMIT, -Score.LIMIT, 5e15};
+
+  static Stream<Arguments> rules() {
+    return Lists.<Object>cartesianProduct(
+            List.of(Update.values()),
+            List.of(Ties.values()),
+            List.of(4, 100),
+            List.of(List.of(Cycle.ALL_TIME), List.of(Cycle.SEASON, Cycle.ALL_TIME)))
+        .stream()
+        .map(rule -> Arguments.of(rule.toArray()));
+  }
+
+  @ParameterizedTest
+  @MethodSource("rules")
+  void aBatchAnswersAsItsCallsWouldAlone(Update update, Ties ties, int cap, List<Cycle> cycles) {
+    List<Leaderboard> twins = Stream.of("batched", "alone")
+        .map(name -> Leaderboard.builder(kermes, name).update(update).ties(ties).cap(cap))
+        .map(builder -> builder.cycles(cycles.toArray(Cycle[]::new)).build())
+        .toList();
+    Leaderboard batched = twins.get(0);
+    Leaderboard alone = twins.get(1);
+    Random random = new Random(("" + update + ties + cap + cycles).hashCode());
+
+    for (int round = 0; round < 4; round++) {
+      boolean withIds = round % 2 == 1;
+      List<Score> scores =
+          Stream.generate(() -> score(random, withIds)).limit(24).toList();
+      List<CompletableFuture<Submission>> sent =
+          scores.stream().map(batched::submitAsync).toList();
+
+      assertThat(sent.stream().map(BatchingTest::outcome))
+          .containsExactlyElementsOf(
+              scores.stream().map(alone::submitAsync).map(BatchingTest::outcome).toList());
+      if (round == 1 && cycles.contains(Cycle.SEASON)) {
+        twins.forEach(board -> board.closeSeason(1));
+      }
+    }
+    assertThat(batched.stream()).containsExactlyElementsOf(alone.stream().toList());
+  }
+
+  private static Score score(Random random, boolean withIds) {
+    Score score = Score.of("m" + random.nextInt(7), SCORES[random.nextInt(SCORES.length)]);
+    return withIds && random.nextBoolean() ? score.withId("id" + random.nextInt(2)) : score;
+  }
+
+  /** The submission, or the reason for its refusal. */
+  private static Object outcome(CompletableFuture<Submission> call) {
+    return call.<Object>thenApply(submission -> submission)
+        .exceptionally(failure -> ((ScoreRefusedException) failure.getCause()).reason())
+        .join();
+  }
+}
