@@ -18,27 +18,28 @@ local function overflow(tables, member, key)
   end
 end
 
--- A table may take all calls at once if none can be refused for a reason outside that table.
--- Returns the last call that was applied.
-local function apply_together(tables, batch)
-  local columns, count, last = batch.columns, batch.count, 0
-  if batch.update == SUM and #tables > 1 then return 0 end
-  for i = 2 * count + 1, 3 * count do
-    if columns[i] then return 0 end
+-- Whether every sum would stay far from the limit, even if one member got all of the batch's scores.
+local function clear_of_limit(tables, batch)
+  local room = LIMIT / 2
+  for i = batch.count + 1, 2 * batch.count do room = room - math.abs(batch.columns[i]) end
+  for _, t in ipairs(tables) do
+    for _, held in pairs(t.held) do
+      if math.abs(held and key_of(t, held) or 0) >= room then return false end
+    end
   end
-  for i = 1, #tables do last = apply(tables[i], batch, 1, count) end
-  return last
+  return true
 end
 
-local function apply_in_turn(tables, batch, from, closed)
-  local columns, count, replies = batch.columns, batch.count, batch.replies
+-- For calls whose fate hangs on more than one table, or on an earlier call's reply.
+local function apply_in_turn(tables, batch, from, known, closed)
+  local columns, count, replies, sums = batch.columns, batch.count, batch.replies, batch.update == SUM
   for i = from, count do
     local member, key, id = columns[i], columns[count + i], columns[2 * count + i]
-    local known = id and recall(id)
-    replies[i] = known and {DUPLICATE, known} or closed or batch.update == SUM and overflow(tables, member, key)
+    local earlier = id and known[id[1]]
+    replies[i] = earlier and {DUPLICATE, earlier} or closed or sums and overflow(tables, member, key)
     if not replies[i] then
       for j = 1, #tables do apply(tables[j], batch, i, i) end
-      if id then remember(id, replies[i]) end
+      if id then known[id[1]] = replies[i] end
     end
   end
 end
@@ -57,8 +58,14 @@ local function run(_, params, calls)
   end
 
   local batch = {columns = columns, count = count, replies = replies, update = params[2], cap = params[3]}
-  local last = closed and 0 or apply_together(tables, batch)
-  if last < count then apply_in_turn(tables, batch, last + 1, closed) end
+  local known, repeats = recall(batch)
+  local sums_may_split = batch.update == SUM and #tables > 1 and not clear_of_limit(tables, batch)
+  local last = 0
+  if not (closed or repeats or sums_may_split) then
+    for i = 1, #tables do last = apply(tables[i], batch, 1, count) end
+  end
+  if last < count then apply_in_turn(tables, batch, last + 1, known, closed) end
+  if known then remember(batch) end
 
   -- A period's first score is one caller's cue to sweep old periods.
   local opened = 0

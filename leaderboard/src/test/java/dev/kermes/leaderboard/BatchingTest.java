@@ -13,7 +13,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Tables take some batches whole and others call by call. No caller may be able to tell. */
 class BatchingTest extends BoardTest {
-  private static final double[] SCORES = {1, 2, 2, -1, 0, 0.5, Score.LIMIT, -Score.LIMIT, 5e15};
+  private static final double[] SMALL = {1, 2, 2, -1, 0, 0.5};
+  private static final double[] HUGE = {1, -1, 2e15, 5e15, Score.LIMIT, -Score.LIMIT};
+
+  /** How many different ids a round draws from: none, mostly fresh ones, or mostly repeats. */
+  private static final int[] IDS = {0, 1_000_000, 2};
 
   static Stream<Arguments> rules() {
     return Lists.<Object>cartesianProduct(
@@ -36,26 +40,28 @@ class BatchingTest extends BoardTest {
     Leaderboard alone = twins.get(1);
     Random random = new Random(("" + update + ties + cap + cycles).hashCode());
 
-    for (int round = 0; round < 4; round++) {
-      boolean withIds = round % 2 == 1;
+    for (int round = 0; round < 7; round++) {
+      // The last round's scores are small, but its sums are not.
+      double[] values = round / 3 == 1 ? HUGE : SMALL;
+      int ids = IDS[round % 3];
       List<Score> scores =
-          Stream.generate(() -> score(random, withIds)).limit(24).toList();
+          Stream.generate(() -> score(random, values, ids)).limit(16).toList();
       List<CompletableFuture<Submission>> sent =
           scores.stream().map(batched::submitAsync).toList();
 
       assertThat(sent.stream().map(BatchingTest::outcome))
           .containsExactlyElementsOf(
               scores.stream().map(alone::submitAsync).map(BatchingTest::outcome).toList());
-      if (round == 1 && cycles.contains(Cycle.SEASON)) {
+      if (round == 3 && cycles.contains(Cycle.SEASON)) {
         twins.forEach(board -> board.closeSeason(1));
       }
     }
     assertThat(batched.stream()).containsExactlyElementsOf(alone.stream().toList());
   }
 
-  private static Score score(Random random, boolean withIds) {
-    Score score = Score.of("m" + random.nextInt(7), SCORES[random.nextInt(SCORES.length)]);
-    return withIds && random.nextBoolean() ? score.withId("id" + random.nextInt(2)) : score;
+  private static Score score(Random random, double[] values, int ids) {
+    Score score = Score.of("m" + random.nextInt(7), values[random.nextInt(values.length)]);
+    return ids > 0 && random.nextBoolean() ? score.withId("id" + random.nextInt(ids)) : score;
   }
 
   /** The submission, or the reason for its refusal. */

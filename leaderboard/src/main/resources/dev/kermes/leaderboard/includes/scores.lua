@@ -2,6 +2,8 @@
 --
 -- include: includes/writes.lua
 --
+-- batch  {columns: the calls' members, then their keys, then their ids; count; replies; update; cap}
+--
 -- A placing is a string, which is cheaper than a table: the key, the rank (negative if it missed
 -- the cap), the earlier key and rank (0 if none), and the period.
 
