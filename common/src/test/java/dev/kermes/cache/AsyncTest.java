@@ -43,6 +43,24 @@ class AsyncTest extends CacheFixture {
   }
 
   @Test
+  void readsPastTheLimitAreRefusedAndTheOthersAnswered() {
+    Gate gate = new Gate();
+    Cache<String, String> cache =
+        cache().readTimeout(LONG).loader(key -> gate.pass("loaded")).build();
+    List<CompletableFuture<Optional<String>>> answers =
+        Stream.generate(() -> cache.getAsync("a")).limit(100_001).toList();
+    EVENTUALLY.until(() -> answers.stream().anyMatch(CompletableFuture::isDone));
+    gate.open();
+    EVENTUALLY.until(() -> answers.stream().allMatch(CompletableFuture::isDone));
+
+    assertThat(answers.stream().filter(CompletableFuture::isCompletedExceptionally))
+        .singleElement()
+        .satisfies(refused -> assertThatThrownBy(refused::join)
+            .hasMessageContaining("100,000 async reads are already waiting"));
+    assertThat(cache.getAsync("b").join()).contains("loaded");
+  }
+
+  @Test
   void callerBehindAHerdSeesAChangeMadeBeforeIt() {
     Cache<String, String> cache = cache().loader(key -> gate.pass(load(key))).build();
     store.put("a", "old");

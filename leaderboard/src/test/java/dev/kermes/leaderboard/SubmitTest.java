@@ -127,6 +127,28 @@ class SubmitTest extends BoardTest {
     assertThat((Long) redis.call("HLEN", board.board.idReplies().name())).isLessThan(4);
   }
 
+  @Test
+  void aBatchForgetsOnlyExpiredIds() {
+    Leaderboard board = arena().build();
+    String queue = board.board.idQueue().name();
+    List<Score> old = descending(40).stream().map(it -> it.withId("old")).toList();
+    board.submitAll(old);
+    String expireThirty = """
+        for i, entry in ipairs(redis.call('LRANGE', KEYS[1], 0, 29)) do
+          redis.call('LSET', KEYS[1], i - 1, struct.pack('>d', 0) .. entry:sub(9))
+        end
+        return 0""";
+    redis.call("EVAL", expireThirty, "1", queue);
+
+    board.submitAll(descending(20).stream().map(it -> it.withId("new")).toList());
+
+    assertThat(redis.call("HLEN", board.board.idReplies().name())).isEqualTo(30L);
+    assertThat(redis.call("LLEN", queue)).isEqualTo(30L);
+    List<Submission> again = board.submitAll(old);
+    assertThat(again.subList(0, 30)).noneMatch(Submission::duplicate);
+    assertThat(again.subList(30, 40)).allMatch(Submission::duplicate);
+  }
+
   /** Each submit adds 1, so the sums tell the order in which Redis applied them. */
   @Test
   void concurrentResultsAreThoseOfOneOrder() throws Exception {
