@@ -160,8 +160,7 @@ final class Batch {
       return;
     }
     line.ended(this, true);
-    runner.record(requests);
-    envelope.deliver(results, runner);
+    runner.deliver(requests, envelope, results);
   }
 
   private void fail(String why, @Nullable Throwable cause) {

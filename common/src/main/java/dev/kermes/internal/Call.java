@@ -70,7 +70,7 @@ public final class Call<T extends @Nullable Object> {
     return new Call<>(structure, script, arguments, weight, Order.ABREAST, convert);
   }
 
-  /** Sends the call and waits. The I/O thread wakes the caller, with no thread in between. */
+  /** Sends the call and waits. The caller is woken directly, not through a callback thread. */
   @CanIgnoreReturnValue
   public T await() {
     return convert.apply(send(Order.AWAITED, false).await(null));

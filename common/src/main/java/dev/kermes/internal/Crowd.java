@@ -65,7 +65,7 @@ final class Crowd {
   boolean fillsSecondBatch(int waiting) {
     return !yielding
         && lastTripNanos > BUSY_REDIS_NANOS
-        && waiting >= Math.max(MIN_SIZE, size() * 9 / 20);
+        && waiting >= Math.max(MIN_SIZE, size() * 12 / 25);
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.

@@ -66,6 +66,7 @@ final class Line {
         request.attended = false;
       }
       stopGathering();
+      runner.wakeups().runOne();
     }
   }
 

@@ -26,6 +26,9 @@ final class Request {
 
   final boolean abreast;
 
+  /** Whether a thread waits for the reply, and nothing is chained to it. */
+  final boolean awaited;
+
   /** Whether user code may be chained to the reply. */
   final boolean forUser;
 
@@ -58,7 +61,8 @@ final class Request {
     this.weight = weight;
     this.ordered = order == Order.KEPT;
     this.abreast = order == Order.ABREAST;
-    this.attended = order == Order.AWAITED;
+    this.awaited = order == Order.AWAITED;
+    this.attended = awaited;
     this.forUser = forUser;
     measure(arguments);
     // A call of another length would shift the arguments of those joined after it.

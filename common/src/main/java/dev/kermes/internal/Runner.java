@@ -31,6 +31,7 @@ final class Runner {
   private final boolean cluster;
   private final Map<Route, Line> lines = new ConcurrentHashMap<>();
   private final Set<Line> busy = ConcurrentHashMap.newKeySet();
+  private final Wakeups wakeups = new Wakeups();
   private final AtomicLong pendingBytes = new AtomicLong();
   private final CountDownLatch drained = new CountDownLatch(1);
   private volatile boolean closed;
@@ -62,17 +63,26 @@ final class Runner {
     }
   }
 
+  /** Hands out the results of one batch. */
+  void deliver(List<Request> requests, Envelope envelope, Reply results) {
+    meters.answered(requests);
+    envelope.deliver(results, this);
+    wakeups.runAll();
+  }
+
+  /** For {@link Envelope#deliver} alone. */
   void succeed(Request request, Reply reply) {
-    finish(request, () -> request.reply.complete(reply));
+    Runnable complete = () -> request.reply.complete(reply);
+    if (request.awaited) {
+      wakeups.add(() -> finish(request, complete));
+    } else {
+      finish(request, complete);
+    }
   }
 
   void fail(Request request, KermesException failure) {
     meters.failed(request, failure);
     finish(request, () -> request.reply.completeExceptionally(failure));
-  }
-
-  void record(List<Request> answered) {
-    meters.answered(answered);
   }
 
   /** Refuses new calls and waits for the pending ones, each of which has a deadline. */
@@ -90,6 +100,10 @@ final class Runner {
 
   Threads threads() {
     return threads;
+  }
+
+  Wakeups wakeups() {
+    return wakeups;
   }
 
   RedisClock clock() {
