@@ -18,9 +18,9 @@
 --          it holds the index of its settings key; its settings, false for none or true for the
 --          same as before; its params; the number of its calls; and each call. Params and calls
 --          are a count and then that many values.
--- Reply    MessagePack: one array, since Redis would hash several values twice to join them. It
---          holds a status, Redis's time or false, then for DONE an array that holds for
---          each structure its replies, or CONFLICT .. stored settings, or BROKEN .. error
+-- Reply    MessagePack: one array, since Redis would hash several values again to join them. It
+--          holds a status, Redis's time or false, then for DONE an array that holds for each
+--          structure its replies, or CONFLICT .. stored settings, or BROKEN .. error
 
 local DONE, CONFLICT, BROKEN = 0, '=', '!'
 
