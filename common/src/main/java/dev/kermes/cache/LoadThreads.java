@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
@@ -18,6 +19,7 @@ final class LoadThreads {
   private static final int MAX_PENDING = 100_000;
 
   private final Set<CompletableFuture<?>> pending = ConcurrentHashMap.newKeySet();
+  private final Semaphore room = new Semaphore(MAX_PENDING);
 
   // Every task is there for a pending read, so the queue needs no bound of its own.
   private final ThreadPoolExecutor pool = new ThreadPoolExecutor(
@@ -44,18 +46,21 @@ final class LoadThreads {
   // The caller sees the outcome that is ignored here, and futures are equal only to themselves.
   @SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
   <T> CompletableFuture<T> admit() {
-    if (pending.size() >= MAX_PENDING) {
+    if (!room.tryAcquire()) {
       throw new UnavailableException(
           "A load was refused: 100,000 async reads are already waiting. Wait for some.", null);
     }
     CompletableFuture<T> read = new CompletableFuture<>();
     // Added before the check, so that a close in between still finds it.
     pending.add(read);
-    if (pool.isShutdown()) {
+    read.whenComplete((value, failure) -> {
       pending.remove(read);
+      room.release();
+    });
+    if (pool.isShutdown()) {
+      read.cancel(false);
       throw closed();
     }
-    read.whenComplete((value, failure) -> pending.remove(read));
     return read;
   }
 
