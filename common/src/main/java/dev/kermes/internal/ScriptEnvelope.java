@@ -40,13 +40,15 @@ final class ScriptEnvelope implements Envelope {
       keys.append(receipts);
     }
     group(requests);
+    List<List<List<?>>> calls = groups.stream().map(Group::asSent).toList();
     var config = requests.size() == 1 ? SMALL : MessagePack.DEFAULT_PACKER_CONFIG;
     try (MessageBufferPacker out = config.newBufferPacker()) {
-      out.packArrayHeader(countValues());
+      out.packArrayHeader(countValues(calls));
       String before = null;
-      for (Group group : groups) {
-        packGroup(out, group, before);
-        before = group.structure.settingsJson();
+      for (int i = 0; i < groups.size(); i++) {
+        Structure structure = groups.get(i).structure;
+        packGroup(out, structure, calls.get(i), before);
+        before = structure.settingsJson();
       }
       this.body = out.toByteArray();
     } catch (IOException e) {
@@ -102,20 +104,20 @@ final class ScriptEnvelope implements Envelope {
     }
   }
 
-  private int countValues() {
+  private int countValues(List<List<List<?>>> calls) {
     int values = 0;
-    for (Group group : groups) {
-      values += VALUES_PER_GROUP + group.structure.params().size();
-      for (List<?> call : group.asSent()) {
+    for (int i = 0; i < groups.size(); i++) {
+      values += VALUES_PER_GROUP + groups.get(i).structure.params().size();
+      for (List<?> call : calls.get(i)) {
         values += 1 + call.size();
       }
     }
     return values;
   }
 
-  private void packGroup(MessageBufferPacker out, Group group, @Nullable String before)
+  private void packGroup(
+      MessageBufferPacker out, Structure structure, List<List<?>> calls, @Nullable String before)
       throws IOException {
-    Structure structure = group.structure;
     String settings = structure.settingsJson();
     if (settings == null) {
       out.packInt(0).packBoolean(false);
@@ -125,8 +127,8 @@ final class ScriptEnvelope implements Envelope {
       pack(out, settings.equals(before) ? true : settings);
     }
     packCounted(out, structure.params());
-    out.packInt(group.asSent().size());
-    for (List<?> call : group.asSent()) {
+    out.packInt(calls.size());
+    for (List<?> call : calls) {
       packCounted(out, call);
     }
   }

@@ -19,13 +19,14 @@ end
 
 -- Returns a newcomer's rank if it misses the cap. Otherwise nil, and whom it pushes off, if anyone.
 local function face_cap(t, key, cap)
+  local last
   if size_of(t) >= cap then
     local row = redis.call('ZRANGE', t.scores, '-1', '-1', 'WITHSCORES')
     if key >= tonumber(row[2]) then return -rank_for(t, text(key)) end
-    t.size = t.size + 1
-    return nil, t.stamped and {row[1]:sub(STAMP_BYTES + 1), row[1]:sub(1, STAMP_BYTES)} or row
+    last = t.stamped and {row[1]:sub(STAMP_BYTES + 1), row[1]:sub(1, STAMP_BYTES)} or row
   end
   t.size = t.size + 1
+  return nil, last
 end
 
 -- Returns the member's new rank and its earlier one, if the table is reported.
