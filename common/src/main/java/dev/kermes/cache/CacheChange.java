@@ -1,7 +1,6 @@
 package dev.kermes.cache;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.kermes.internal.RedisKey;
@@ -61,29 +60,16 @@ public final class CacheChange implements AutoCloseable {
 
   /**
    * For a change whose keys are known only afterwards, when they are given to {@link #complete}.
-   * The cache keeps answering. If the change is closed without {@code complete}, any key may have
-   * changed, so the whole cache is invalidated. If this process dies or loses Redis first, that
-   * happens after the cache's {@linkplain CacheBuilder#leaseTime lease time}.
+   * The cache keeps answering, but each read in another process first checks that this one is still
+   * running. If the change is closed without {@code complete}, or this process dies, any key may
+   * have changed, so none of the cache's entries is served again.
    *
    * @throws dev.kermes.KermesException if Redis cannot be reached. Do not change the database then.
    */
   public static CacheChange beginOnAnyKey(Cache<?, ?> cache) {
-    return beginOnAnyKey(cache, List.of());
-  }
-
-  /**
-   * As {@link #beginOnAnyKey(Cache)}, but it also empties these keys as {@link #begin} does. A
-   * crash then leaves none of their old values, even for the lease time.
-   */
-  public static <K> CacheChange beginOnAnyKey(Cache<K, ?> cache, Iterable<? extends K> likelyKeys) {
-    CacheChange change = begin(() -> cache.invalidateAll(likelyKeys));
+    CacheChange change = new CacheChange(Map.of());
     if (CacheTransaction.current() == null) {
-      try {
-        change.guard = ((DefaultCache<?, ?>) cache).guard();
-      } catch (RuntimeException | Error e) {
-        requireNonNull(change.locks).abandon();
-        throw e;
-      }
+      change.guard = ((DefaultCache<?, ?>) cache).guard();
     }
     change.withoutComplete = cache::invalidateAll;
     return change;
@@ -109,16 +95,18 @@ public final class CacheChange implements AutoCloseable {
         (key, write) -> (locks != null && removals.containsKey(key) ? locked : others).add(write));
     try {
       WritePath.submit(others);
+    } catch (RuntimeException | Error e) {
       if (guard != null) {
-        guard.release();
+        guard.abandon();
       }
+      throw e;
     } finally {
-      if (guard != null) {
-        guard.stopRenewing();
-      }
       if (locks != null) {
         locks.complete(locked);
       }
+    }
+    if (guard != null) {
+      guard.release();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.kermes.cache;
 
+import com.google.common.collect.Comparators;
 import dev.kermes.internal.Checks;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,11 @@ record CacheSettings<K, V>(
   /** Two renewals in a row may be lost. */
   Duration renewalPeriod() {
     return Duration.ofNanos(leaseTime.toNanos() / 3);
+  }
+
+  /** How long a read waits for a writer that may be dead, before it uses the loader. */
+  Duration pingTimeout() {
+    return Comparators.min(readTimeout, leaseTime.dividedBy(20));
   }
 
   /** The limits of something kept in this process. */

@@ -3,13 +3,21 @@ package dev.kermes.cache;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.kermes.internal.script.ScriptReply;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
-/** The start of every cache key: the format's version, a letter for the state, and a token. */
-record EntryHeader(State state, String token) {
+/**
+ * The start of every cache key: the format's version, a letter for the state, and a token.
+ *
+ * @param guardingHandles those whose {@link WriteCrashInvalidator}s guard this generation
+ */
+record EntryHeader(State state, String token, List<String> guardingHandles) {
   static final int BYTES = 2 + TokenGenerator.LENGTH;
   static final String VALUE_PREFIX = "1v";
-  static final EntryHeader UNREACHABLE = new EntryHeader(State.CLOSED, "");
-  static final EntryHeader ABSENT = new EntryHeader(State.FREE, "");
+  static final EntryHeader UNREACHABLE = new EntryHeader(State.CLOSED, "", List.of());
+  static final EntryHeader ABSENT = new EntryHeader(State.FREE, "", List.of());
+  private static final Pattern HANDLE_OF_WRITER = Pattern.compile("(?<=@)\\S+");
 
   enum State {
     VALUE,
@@ -35,6 +43,14 @@ record EntryHeader(State state, String token) {
       case 'w', 'x' -> State.CLOSED;
       default -> State.FREE;
     };
-    return new EntryHeader(state, new String(bytes, 2, TokenGenerator.LENGTH, ISO_8859_1));
+    List<String> handles = bytes[1] == 'g'
+        ? HANDLE_OF_WRITER
+            .matcher(reply.asString())
+            .results()
+            .map(MatchResult::group)
+            .distinct()
+            .toList()
+        : List.of();
+    return new EntryHeader(state, new String(bytes, 2, TokenGenerator.LENGTH, ISO_8859_1), handles);
   }
 }

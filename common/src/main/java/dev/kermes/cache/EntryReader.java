@@ -4,6 +4,7 @@ import dev.kermes.cache.Cached.Source;
 import dev.kermes.internal.RedisKey;
 import dev.kermes.internal.script.LuaScript;
 import dev.kermes.internal.script.ScriptReply;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -21,6 +22,7 @@ final class EntryReader<K, V> {
   private final KeyLayout<K> layout;
   private final ValueCodec<V> values;
   private final ReadCircuitBreaker breaker;
+  private final Duration pingTimeout;
   private final ReadBatchSizer sizer = new ReadBatchSizer();
 
   /** What one read found at a key. It has a hit if the entry is valid and decodes. */
@@ -31,33 +33,45 @@ final class EntryReader<K, V> {
     }
   }
 
-  EntryReader(KeyLayout<K> layout, ValueCodec<V> values, ReadCircuitBreaker breaker) {
+  /** What must be noted before a read is sent, in order to judge its reply. */
+  record Start(long nanos, Predicate<RedisKey> owed, boolean mayWait) {}
+
+  EntryReader(
+      KeyLayout<K> layout, ValueCodec<V> values, ReadCircuitBreaker breaker, Duration pingTimeout) {
     this.layout = layout;
     this.values = values;
     this.breaker = breaker;
+    this.pingTimeout = pingTimeout;
+  }
+
+  /** @param mayWait whether the reply is judged on a thread that may block */
+  Start start(boolean mayWait) {
+    return new Start(System.nanoTime(), layout.shared.replay.owedKeys(), mayWait);
   }
 
   /** Takes a round trip for every few megabytes, and another if any entry has stamps. */
   List<Observation<K, V>> read(List<EntryKey<K>> targets) {
-    Predicate<RedisKey> owed = layout.shared.replay.owedKeys();
+    Start start = start(true);
     List<Observation<K, V>> seen = new ArrayList<>(targets.size());
     while (seen.size() < targets.size()) {
       int end = Math.min(targets.size(), seen.size() + sizer.keysAtOnce());
-      EntriesRead read = new EntriesRead(targets.subList(seen.size(), end), owed);
+      EntriesRead read = new EntriesRead(targets.subList(seen.size(), end), start);
       seen.addAll(read.observe(breaker.attempt(read.keys.calls())));
     }
-    return withStampsChecked(seen);
+    return withStampsChecked(seen, start);
   }
 
-  /** Judges bytes that a script has read, given the token of their generation. */
+  /** Judges bytes that a script has read, given those of their generation. */
   Observation<K, V> validate(
-      EntryKey<K> target, ScriptReply bytes, String generation, Predicate<RedisKey> owed) {
-    return withStampsChecked(List.of(observe(target, bytes, generation, owed))).get(0);
+      EntryKey<K> target, ScriptReply bytes, ScriptReply generation, Start start) {
+    String token = trustedToken(target.generation(), generation, start);
+    return withStampsChecked(List.of(observe(target, bytes, token, start)), start)
+        .get(0);
   }
 
   /** Completes with a hit that needs no second round trip, or else with null. */
   CompletableFuture<@Nullable ReadResult<V>> simpleHit(EntryKey<K> target) {
-    EntriesRead read = new EntriesRead(List.of(target), layout.shared.replay.owedKeys());
+    EntriesRead read = new EntriesRead(List.of(target), start(false));
     return breaker.attemptAsync(read.keys.calls().get(0)).thenApply(reply -> {
       Observation<K, V> seen = read.observe(Collections.singletonList(reply)).get(0);
       return stampsOf(seen).isEmpty() ? seen.hit() : null;
@@ -66,18 +80,22 @@ final class EntryReader<K, V> {
 
   /** Those of the stamps that Redis confirms. */
   Set<DependencyStamp> current(Collection<DependencyStamp> stamps) {
+    return current(stamps, start(true));
+  }
+
+  private Set<DependencyStamp> current(Collection<DependencyStamp> stamps, Start start) {
     List<RedisKey> keys = stamps.stream()
         .map(DependencyStamp::key)
-        .filter(layout.shared.replay.owedKeys().negate())
+        .filter(start.owed().negate())
         .distinct()
         .toList();
     KeyBatches batches = new KeyBatches(layout.structure, READ_TOKENS, keys, 1);
     List<@Nullable ScriptReply> replies = breaker.attempt(batches.calls());
     Set<DependencyStamp> current = new HashSet<>();
     for (int i = 0; i < keys.size(); i++) {
-      ScriptReply token = batches.replyFor(i, replies);
+      String token = trustedToken(keys.get(i), batches.replyFor(i, replies), start);
       if (token != null) {
-        current.add(new DependencyStamp(keys.get(i), token.asString()));
+        current.add(new DependencyStamp(keys.get(i), token));
       }
     }
     return current;
@@ -96,15 +114,37 @@ final class EntryReader<K, V> {
     return name.isEmpty() ? null : new RedisKey(name);
   }
 
+  /** Null without a reply, or if a writer that may be dead has been changing unknown keys. */
+  private @Nullable String trustedToken(RedisKey key, @Nullable ScriptReply bytes, Start start) {
+    if (bytes == null) {
+      return null;
+    }
+    EntryHeader header = EntryHeader.of(bytes);
+    if (header.guardingHandles().isEmpty()) {
+      return header.token();
+    }
+    // A near copy would be served without a ping.
+    layout.shared.changed(KeyShards.baseOf(key));
+    boolean areAlive = start.mayWait()
+        && layout
+            .shared
+            .pings()
+            .awaitAliveSince(start.nanos(), header.guardingHandles(), pingTimeout);
+    return areAlive ? header.token() : null;
+  }
+
   private Observation<K, V> observe(
-      EntryKey<K> target, ScriptReply bytes, String generation, Predicate<RedisKey> owed) {
+      EntryKey<K> target, @Nullable ScriptReply bytes, @Nullable String generation, Start start) {
+    if (bytes == null
+        || generation == null
+        || start.owed().test(target.entry())
+        || start.owed().test(target.generation())) {
+      return new Observation<>(target, EntryHeader.UNREACHABLE, null);
+    }
     EntryHeader header = EntryHeader.of(bytes);
     StoredEntry entry = header.state() == EntryHeader.State.VALUE
         ? StoredEntry.parse(header, bytes.asBytes())
         : null;
-    if (owed.test(target.entry()) || owed.test(target.generation())) {
-      return new Observation<>(target, EntryHeader.UNREACHABLE, null);
-    }
     ReadResult<V> hit = entry != null
             && entry.generation().equals(generation)
             && entry.carriesAll(layout.tagsOf(target.key()))
@@ -113,13 +153,13 @@ final class EntryReader<K, V> {
     return new Observation<>(target, header, hit);
   }
 
-  private List<Observation<K, V>> withStampsChecked(List<Observation<K, V>> seen) {
+  private List<Observation<K, V>> withStampsChecked(List<Observation<K, V>> seen, Start start) {
     List<DependencyStamp> stamps = new ArrayList<>();
     seen.forEach(one -> stamps.addAll(stampsOf(one)));
     if (stamps.isEmpty()) {
       return seen;
     }
-    Set<DependencyStamp> current = current(stamps);
+    Set<DependencyStamp> current = current(stamps, start);
     return seen.stream()
         .map(one -> current.containsAll(stampsOf(one)) ? one : one.asMiss())
         .toList();
@@ -134,12 +174,12 @@ final class EntryReader<K, V> {
   private final class EntriesRead {
     final KeyBatches keys;
     private final List<EntryKey<K>> targets;
-    private final Predicate<RedisKey> owed;
+    private final Start start;
     private final List<RedisKey> generations = new ArrayList<>(1);
 
-    EntriesRead(List<EntryKey<K>> targets, Predicate<RedisKey> owed) {
+    EntriesRead(List<EntryKey<K>> targets, Start start) {
       this.targets = targets;
-      this.owed = owed;
+      this.start = start;
       for (EntryKey<K> target : targets) {
         if (!generations.contains(target.generation())) {
           generations.add(target.generation());
@@ -154,8 +194,7 @@ final class EntryReader<K, V> {
     List<Observation<K, V>> observe(List<@Nullable ScriptReply> replies) {
       @Nullable String[] tokens = new String[generations.size()];
       for (int i = 0; i < tokens.length; i++) {
-        ScriptReply stamp = keys.replyFor(i, replies);
-        tokens[i] = stamp == null ? null : EntryHeader.of(stamp).token();
+        tokens[i] = trustedToken(generations.get(i), keys.replyFor(i, replies), start);
       }
       List<Observation<K, V>> seen = new ArrayList<>(targets.size());
       int entries = 0;
@@ -164,12 +203,8 @@ final class EntryReader<K, V> {
         EntryKey<K> target = targets.get(i);
         String generation = tokens[generations.indexOf(target.generation())];
         ScriptReply bytes = keys.replyFor(tokens.length + i, replies);
-        if (generation == null || bytes == null) {
-          seen.add(new Observation<>(target, EntryHeader.UNREACHABLE, null));
-          continue;
-        }
-        seen.add(EntryReader.this.observe(target, bytes, generation, owed));
-        if (seen.get(i).header().state() == EntryHeader.State.VALUE) {
+        seen.add(EntryReader.this.observe(target, bytes, generation, start));
+        if (bytes != null && seen.get(i).header().state() == EntryHeader.State.VALUE) {
           entries++;
           entryBytes += bytes.asBytes().length;
         }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.ObjectMapper;
 import tools.jackson.databind.SerializationFeature;
 
-/** What the caches of one handle share. Threads and the subscription start when first needed. */
+/** What the caches of one handle share. Threads and subscriptions start when first needed. */
 final class HandleCacheResources {
   private static final int MAX_METERED_NAMES = 100;
   private static final int MAX_REFRESHES = 16;
@@ -34,6 +34,7 @@ final class HandleCacheResources {
 
   private final Supplier<ObjectMapper> keyMapper;
   private final Supplier<LoadThreads> loadThreads;
+  private final Supplier<WriterPings> pings;
   private final Set<String> meteredNames = new HashSet<>();
   private volatile @Nullable NearChangeLog changeLog;
 
@@ -41,6 +42,7 @@ final class HandleCacheResources {
     this.kermes = kermes;
     this.loadThreads = Suppliers.memoize(() -> LoadThreads.start(kermes));
     this.changes = Structures.spread(kermes, KeyLayout.KIND, "changes");
+    this.pings = Suppliers.memoize(() -> WriterPings.start(changes));
     this.changeTimes = new ChangeTimes(changes);
     this.replay = new WriteReplay(kermes);
     this.health = new ShardHealth(changes, replay.stored::mayBePending);
@@ -74,6 +76,10 @@ final class HandleCacheResources {
 
   LoadThreads loadThreads() {
     return loadThreads.get();
+  }
+
+  WriterPings pings() {
+    return pings.get();
   }
 
   /** A cache's name as a meter tag, of which there must be few. */

@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -219,7 +218,7 @@ final class LoadLeases<K, V> {
   }
 
   private LeasingRead<K, V> readOrTake(Structure taking, EntryKey<K> target, String nonce) {
-    Predicate<RedisKey> owed = layout.shared.replay.owedKeys();
+    EntryReader.Start start = reader.start(true);
     ScriptReply reply = replyAt(
         0,
         breaker.attempt(
@@ -228,9 +227,7 @@ final class LoadLeases<K, V> {
     Grant<K> grant = new Grant<>();
     grant.add(target, reply);
     if (reply.isArray()) {
-      ScriptReply bytes = reply.get(0);
-      String generation = reply.get(1).asString();
-      return new LeasingRead<>(reader.validate(target, bytes, generation, owed), grant);
+      return new LeasingRead<>(reader.validate(target, reply.get(0), reply.get(1), start), grant);
     }
     EntryHeader header = reply.isNil() ? EntryHeader.UNREACHABLE : EntryHeader.ABSENT;
     return new LeasingRead<>(new Observation<>(target, header, null), grant);

@@ -22,7 +22,7 @@ record RedisCacheComponents<K, V>(
     shared.changeTimes.open(breaker);
     EntryFactory<K, V> entries =
         new EntryFactory<>(layout, values, settings.expiry(), breaker, meters);
-    EntryReader<K, V> reader = new EntryReader<>(layout, values, breaker);
+    EntryReader<K, V> reader = new EntryReader<>(layout, values, breaker, settings.pingTimeout());
     LoadLeases<K, V> leases = new LoadLeases<>(layout, settings, breaker, reader, entries);
     return new RedisCacheComponents<>(
         layout, values, settings, shared, meters, reader, entries, leases);

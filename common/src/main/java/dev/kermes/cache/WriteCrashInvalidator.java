@@ -13,7 +13,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Stands in for {@link WriteLocks} while the store is being changed at keys that are not known yet.
  * It lets the cache's generations expire soon, and keeps putting that off. So the entries stay
- * valid, unless the writer is never heard of again.
+ * valid, unless the writer is never heard of again. Until they expire, readers serve them only if
+ * this handle answers {@link WriterPings}.
  */
 final class WriteCrashInvalidator {
   private static final Logger log = LoggerFactory.getLogger(WriteCrashInvalidator.class);
@@ -21,12 +22,13 @@ final class WriteCrashInvalidator {
       LuaScript.load(WriteCrashInvalidator.class, "guard-generation.lua");
 
   private final RedisCacheComponents<?, ?> redis;
-  private final String writer = TokenGenerator.next();
+  private final String writer;
   private final BackgroundThreads.Timer renewals;
 
   /** Throws if Redis cannot be reached, in which case the store must not be changed. */
   WriteCrashInvalidator(RedisCacheComponents<?, ?> redis) {
     this.redis = redis;
+    this.writer = redis.shared().pings().nextWriter();
     send(calls(true));
     this.renewals = redis
         .layout()
@@ -39,7 +41,7 @@ final class WriteCrashInvalidator {
 
   /** The changed keys have been dealt with. */
   void release() {
-    stopRenewing();
+    renewals.cancel();
     try {
       send(calls(false));
     } catch (KermesException e) {
@@ -48,8 +50,10 @@ final class WriteCrashInvalidator {
     }
   }
 
-  void stopRenewing() {
+  /** The changed keys could not be dealt with, so readers must take this writer for dead. */
+  void abandon() {
     renewals.cancel();
+    redis.shared().pings().staySilentFor(redis.settings().leaseTime());
   }
 
   private void send(List<ScriptCall<ScriptReply>> calls) {
@@ -60,11 +64,12 @@ final class WriteCrashInvalidator {
     KeyLayout<?> layout = redis.layout();
     Long guardMillis = holds ? redis.settings().leaseTime().toMillis() : null;
     long stampMillis = redis.settings().expiry().stampMillis();
+    String changeNumber = Integer.toString(NearChangeLog.numberOf(layout.baseGeneration));
     return Lists.transform(
         KeyShards.inUse(layout.kermes),
         shard -> layout
             .changingIn(shard)
-            .call(GUARD, layout.generation(shard), writer, guardMillis, stampMillis)
+            .call(GUARD, layout.generation(shard), changeNumber, writer, guardMillis, stampMillis)
             .unordered());
   }
 }

@@ -4,14 +4,17 @@
 -- include: includes/key-states.lua
 -- batch: 512
 -- call: keys
--- reply: for each key its token, or ''
+-- reply: for each key its header, or ''. A guarded generation comes whole, with its writers.
 
 local function run(_, _, calls)
   local replies = {false}
   for i, keys in ipairs(calls) do
-    local tokens = {false}
-    for j = 1, #keys do tokens[j] = redis.call('GETRANGE', KEYS[keys[j]], TOKEN_START, HEADER_END) end
-    replies[i] = tokens
+    local headers = {false}
+    for j = 1, #keys do
+      local header = redis.call('GETRANGE', KEYS[keys[j]], '0', HEADER_END)
+      headers[j] = string.sub(header, 1, 2) == GUARDED_STAMP and redis.call('GET', KEYS[keys[j]]) or header
+    end
+    replies[i] = headers
   end
   return replies
 end

@@ -8,9 +8,9 @@
 -- params: lease_millis, stamp_millis, is_shared
 -- columns: 4
 -- call: the key, its generation's key, the token of a value that the caller cannot use, a nonce
--- reply: the lease's token joined with the generation's; or {the key's bytes, the generation's
---        token} if it holds a value, another lease or a lock; or false if Redis is full or the
---        generation is locked
+-- reply: the lease's token joined with the generation's; or the bytes of both keys, if the first
+--        holds a value, another lease or a lock; or false if Redis is full or the generation is
+--        locked
 
 local function run(_, params, keys, generation_keys, unusable_tokens, nonces)
   local replies, is_shared = {false}, params.is_shared
@@ -33,7 +33,7 @@ local function run(_, params, keys, generation_keys, unusable_tokens, nonces)
     elseif is_callers_lease then
       replies[i] = token .. generation
     elseif is_usable or state == LEASE or state == LOCK or state == CONTESTED_LOCK then
-      replies[i] = {bytes, generation}
+      replies[i] = {bytes, redis.call('GET', KEYS[generation_key])}
     else
       token = new_token(nonce)
       local lease = (is_shared and SHARED_LEASE or LEASE) .. token

@@ -121,23 +121,6 @@ class CacheChangeTest extends CacheFixture {
   }
 
   @Test
-  void aChangeOfAnyKeyKeepsItsLikelyKeysEmptyAndThenStoresItsPuts() {
-    try (CacheChange change = CacheChange.beginOnAnyKey(cache, List.of("a", "c"))) {
-      cache.get("a");
-      assertThat(cache.getIfPresent("a")).isEmpty();
-      assertThat(cache.fetch("b").isHit()).isTrue();
-      change.complete(() -> {
-        cache.put("a", "new");
-        cache.put("b", "new");
-      });
-    }
-
-    assertThat(List.of("a", "b")).map(cache::getIfPresent).containsOnly(Optional.of("new"));
-    cache.get("c");
-    assertThat(cache.fetch("c").isHit()).isTrue();
-  }
-
-  @Test
   void aChangeOfAnyKeyThatEndsWithoutNamingItsKeysEmptiesTheCache() {
     try (CacheChange unused = CacheChange.beginOnAnyKey(cache)) {
       store.put("a", "new");
@@ -178,6 +161,7 @@ class CacheChangeTest extends CacheFixture {
       CacheChange unused =
           CacheChange.beginOnAnyKey(cache(dying).leaseTime(BRIEF).build());
     }
+    cache = cache().leaseTime(BRIEF).build();
     switch (meanwhile) {
       case "invalidateAll" -> cache.invalidateAll();
       case "lock" -> CacheChange.begin(cache::invalidateAll).close();

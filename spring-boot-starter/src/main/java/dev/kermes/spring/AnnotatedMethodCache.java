@@ -1,11 +1,9 @@
 package dev.kermes.spring;
 
-import com.google.common.collect.Iterables;
 import dev.kermes.KermesException;
 import dev.kermes.cache.CacheChange;
 import dev.kermes.cache.CacheSession;
 import dev.kermes.cache.Lookup;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
@@ -96,15 +94,9 @@ final class AnnotatedMethodCache extends AbstractSpringCache {
     }
   }
 
-  /**
-   * Before the method runs, if only its result tells which key it changes. The likely keys are
-   * evicted however it ends.
-   */
-  void markAnyKey(Set<String> likelyKeys) {
-    try (CacheSession unused = CacheSession.begin()) {
-      marked.set(CacheChange.beginOnAnyKey(
-          types.untyped(), Iterables.transform(likelyKeys, types::prefixed)));
-    }
+  /** Before the method runs, if only its result tells what it changes. */
+  void markAnyKey() {
+    marked.set(CacheChange.beginOnAnyKey(types.untyped()));
   }
 
   /** After a method that failed: evicts a key, or with null the whole cache. */

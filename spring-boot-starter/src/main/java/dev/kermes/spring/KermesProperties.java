@@ -38,6 +38,8 @@ record KermesProperties(
    *     it, spring.data.redis.timeout or else 1 second.
    * @param replicaLag Longest time that the data of cached methods can be behind, if they read a
    *     database replica.
+   * @param clearOnFailure Whether a method that fails before its cache key is known evicts the
+   *     whole cache, since it may have changed any entry.
    * @param ttls TTLs by cache name, in place of kermes.cache.ttl.
    * @param nearEntries How many entries to keep in this process too, by cache name. Callers then
    *     share those objects.
@@ -47,6 +49,7 @@ record KermesProperties(
       @Nullable Duration ttl,
       @Nullable Duration readTimeout,
       @DefaultValue("0s") Duration replicaLag,
+      @DefaultValue("true") boolean clearOnFailure,
       @DefaultValue Map<String, Duration> ttls,
       @DefaultValue Map<String, Integer> nearEntries) {}
 

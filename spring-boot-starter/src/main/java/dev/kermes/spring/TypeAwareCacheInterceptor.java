@@ -9,7 +9,6 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +39,6 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
   private static final ThreadLocal<@Nullable List<WriteOperation>> WRITES = new ThreadLocal<>();
 
   private final transient Set<Method> warned = ConcurrentHashMap.newKeySet();
-
-  /** Spring keeps one metadata object for each annotation of each bean class. */
-  private final transient Map<CacheOperationMetadata, ResultKeyPredictor> predictors =
-      new ConcurrentHashMap<>();
 
   @Override
   protected @Nullable Object execute(
@@ -94,7 +89,6 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
     private final @Nullable Object[] args;
     private volatile boolean isMarked;
     private volatile @Nullable Object markedKey;
-    private volatile Set<String> likelyKeys = Set.of();
 
     private WriteOperation(
         CacheOperationMetadata metadata, @Nullable Object[] args, Object target) {
@@ -110,18 +104,16 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
       }
       isMarked = true;
       markedKey = keyIfKnown();
-      if (!clears() && usesResult(getOperation().getKey())) {
-        likelyKeys = predictor().keys(args, result -> copy().generateKey(result));
-      }
+      // Emptying a whole cache in advance would cost too much if the condition turned out false.
+      boolean isKnown = clears() ? !usesResult(getOperation().getCondition()) : markedKey != null;
       for (AnnotatedMethodCache cache : views()) {
         try {
-          if (clears() || markedKey != null) {
+          if (isKnown) {
             cache.mark(markedKey);
           } else {
-            cache.markAnyKey(likelyKeys);
+            cache.markAnyKey();
           }
         } catch (KermesException e) {
-          likelyKeys = Set.of();
           report(e, cache, markedKey);
         }
       }
@@ -132,25 +124,31 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
      * a transaction, the eviction is dropped if that rolls back.
      */
     void evictAfterFailure() {
-      boolean isCoveredByMarks = !likelyKeys.isEmpty() && predictor().isReliable();
-      if (isCoveredByMarks || (!isMarked && !mayApply())) {
+      if (!isMarked && !mayApply()) {
         return;
       }
       Object known = keyIfKnown();
       Object key = known == null ? markedKey : known;
-      if (key == null && !clears() && isMarked && warned.add(getMethod())) {
-        logger.warn(getMethod() + " failed before its cache key was known, so all of "
-            + getCacheNames() + " is evicted. To keep the entries, take"
-            + " the key from the method's arguments, or make the method @Transactional.");
+      for (AnnotatedMethodCache cache : views()) {
+        if (key != null || clears()) {
+          cache.evictAfterFailure(key);
+        } else if (cache.types.clearsOnFailure()) {
+          warnOfClearing();
+          cache.evictAfterFailure(null);
+        }
       }
-      views().forEach(cache -> cache.evictAfterFailure(key));
     }
 
     void unmark() {
       views().forEach(AnnotatedMethodCache::unmark);
-      Object key = getGeneratedKey();
-      if (key != null && !likelyKeys.isEmpty()) {
-        predictor().compare(likelyKeys, key);
+    }
+
+    private void warnOfClearing() {
+      if (isMarked && warned.add(getMethod())) {
+        logger.warn(getMethod() + " failed before its cache key was known, so all of "
+            + getCacheNames() + " is evicted. To keep the entries, take the key from the method's"
+            + " arguments, or make the method @Transactional. If your methods never change data"
+            + " before they fail, set kermes.cache.clear-on-failure=false.");
       }
     }
 
@@ -172,11 +170,6 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
       } catch (RuntimeException needsTheMethodsWork) {
         return null;
       }
-    }
-
-    private ResultKeyPredictor predictor() {
-      return predictors.computeIfAbsent(
-          metadata, unused -> new ResultKeyPredictor(getOperation().getKey(), getMethod()));
     }
 
     /** A context remembers its key and condition, which the method may still change. */

@@ -54,11 +54,11 @@ final class TypedCacheRegistry {
   }
 
   String text(Object key) {
-    return prefixed(CacheKeyEncoder.encode(key));
+    return settings.keyPrefix() + CacheKeyEncoder.encode(key);
   }
 
-  String prefixed(String encodedKey) {
-    return settings.keyPrefix() + encodedKey;
+  boolean clearsOnFailure() {
+    return settings.own().clearOnFailure();
   }
 
   TypedCache ofMethod(Method method, Class<?> target) {

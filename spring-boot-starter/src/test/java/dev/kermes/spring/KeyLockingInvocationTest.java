@@ -79,13 +79,23 @@ class KeyLockingInvocationTest extends PricesFixture {
   }
 
   @Test
-  void aFailureKeepsTheOtherEntriesWhileTheArgumentsHaveAlwaysNamedTheKey() {
+  void aFailureEvictsItsKeyEvenIfTheArgumentsHaveAlwaysNamedAnother() {
     startWriters();
     writers.save(new Writers.Row(1, 11), () -> {});
-    assertThat(aFailedSaveEvictsAnotherEntry(12)).isFalse();
+    prices.get(1);
 
-    writers.save(new Writers.Row(3, 13), () -> {});
-    assertThat(aFailedSaveEvictsAnotherEntry(14)).isTrue();
+    failToSave(new Writers.Row(3, 12));
+
+    assertThat(prices.get(1)).isEqualTo(12);
+  }
+
+  @Test
+  void aFailureKeepsTheEntriesIfThatIsAskedFor() {
+    startWriters("kermes.cache.clear-on-failure=false");
+
+    failToSave(new Writers.Row(1, 11));
+
+    assertThat(prices.get(1)).isEqualTo(10);
   }
 
   @Test
@@ -139,6 +149,7 @@ class KeyLockingInvocationTest extends PricesFixture {
     startWriters();
 
     writers.evict(1, -1, () -> {});
+    writers.evictAllIfResult(-1, () -> {});
 
     assertThat(prices.get(1)).isEqualTo(10);
   }
@@ -161,9 +172,6 @@ class KeyLockingInvocationTest extends PricesFixture {
       doomed.kill();
     }
 
-    if (kind == Writers.Kind.PUT_BY_RESULT) {
-      eventually().until(() -> prices.get(1) == 11);
-    }
     eventually().until(() -> {
       int loads = prices.loads();
       assertThat(prices.get(1)).isEqualTo(11);
@@ -171,21 +179,13 @@ class KeyLockingInvocationTest extends PricesFixture {
     });
   }
 
-  private boolean aFailedSaveEvictsAnotherEntry(int price) {
-    prices.get(1);
-    prices.get(2);
-    assertThatThrownBy(
-            () -> writers.save(new Writers.Row(1, price), () -> List.of().get(0)))
+  private void failToSave(Writers.Row row) {
+    assertThatThrownBy(() -> writers.save(row, () -> List.of().get(0)))
         .hasMessageContaining("out of bounds");
-
-    assertThat(prices.get(1)).isEqualTo(price);
-    int loads = prices.loads();
-    prices.get(2);
-    return prices.loads() > loads;
   }
 
-  private void startWriters() {
-    application = start(Writers.class);
+  private void startWriters(String... properties) {
+    application = start(Writers.class, properties);
     prices = application.getBean(Prices.class);
     writers = application.getBean(Writers.class);
     assertThat(prices.get(1)).isEqualTo(10);

@@ -25,8 +25,6 @@ class Writers {
     EVICT_ALL_IF_RESULT,
     EVICT_LATE_KEY,
     EVICT_ENTITY_BY_RESULT,
-    EVICT_ID_BY_RESULT,
-    EVICT_OTHER_ENTITY_BY_RESULT,
     PUT,
     PUT_BY_RESULT,
     FUTURE,
@@ -36,11 +34,7 @@ class Writers {
     MONO;
 
     boolean knowsItsKeyAhead() {
-      return switch (this) {
-        case EVICT_ENTITY_BY_RESULT, EVICT_ID_BY_RESULT -> true;
-        case EVICT_LATE_KEY -> false;
-        default -> !keyIsInResult();
-      };
+      return this != EVICT_LATE_KEY && this != EVICT_ALL_IF_RESULT && !keyIsInResult();
     }
 
     boolean evictsAll() {
@@ -60,9 +54,7 @@ class Writers {
         case EVICT_IF_RESULT -> writers.evictIfResult(price, then);
         case EVICT_LATE_KEY -> writers.evictLateKey(new AtomicReference<>(), price, then);
         case EVICT_ALL_IF_RESULT -> writers.evictAllIfResult(price, then);
-        case EVICT_ENTITY_BY_RESULT -> writers.save(new Row(1, price), then);
-        case EVICT_ID_BY_RESULT -> writers.reprice(1, price, then);
-        case EVICT_OTHER_ENTITY_BY_RESULT -> writers.save(new Row(3, price), then);
+        case EVICT_ENTITY_BY_RESULT -> writers.save(new Row(3, price), then);
         case FUTURE_BY_RESULT -> writers.futureByResult(price, then).join();
         case MONO_BY_RESULT -> writers.monoByResult(price, then).block();
         case PUT -> writers.put(price, then);
@@ -107,11 +99,6 @@ class Writers {
   @CacheEvict(key = "#result.id")
   public Row save(Row row, Runnable then) {
     return new Row(1, update(row.price(), then));
-  }
-
-  @CacheEvict(key = "#result.id()")
-  public Row reprice(int productId, int price, Runnable then) {
-    return new Row(productId, update(price, then));
   }
 
   @CacheEvict(key = "#id.get()")

@@ -45,7 +45,8 @@ class PersonalDataTest {
       "delete-unused-key",
       "guard-generation",
       "list-outdated-journals",
-      "renew-lease");
+      "renew-lease",
+      "send-ping");
 
   private enum Condition {
     PLAIN,

@@ -5,7 +5,7 @@ local LOCK, CONTESTED_LOCK, GUARDED_STAMP = '1w', '1x', '1g'
 local HEADER_BYTES, NONCE_BYTES = 18, 8
 
 -- Offsets for GETRANGE and SETRANGE, which count from 0.
-local TOKEN_START, HEADER_END = '2', '17'
+local HEADER_END = '17'
 local REFRESH_AT_START, REFRESH_AT_END = '18', '25'
 local GENERATION_START = '38'
 

@@ -52,6 +52,8 @@ final class CacheWorkload implements StructureWorkload {
           key, byTag ? () -> cache.invalidateTag(tag(key)) : () -> cache.invalidate(key), log);
     } else if (step.oneIn(16)) {
       log.callFor(CallType.WRITE, "" + key, () -> markAndChange(key), 0);
+    } else if (step.oneIn(32)) {
+      log.callFor(CallType.WRITE, "" + key, () -> changeAndThenName(key), 0);
     } else if (step.oneIn(8)) {
       useOldSnapshot(key, step.oneIn(2), log);
     } else {
@@ -107,6 +109,14 @@ final class CacheWorkload implements StructureWorkload {
         key % 2 == 1 ? () -> cache.invalidateTag(tag(key)) : () -> cache.invalidate(key);
     try (CacheChange unused = CacheChange.begin(invalidation)) {
       return store.nextVersion(key);
+    }
+  }
+
+  private long changeAndThenName(int key) {
+    try (CacheChange change = CacheChange.beginOnAnyKey(cache)) {
+      long version = store.nextVersion(key);
+      change.complete(() -> cache.put(key, version));
+      return version;
     }
   }
 
