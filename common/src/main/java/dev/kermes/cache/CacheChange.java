@@ -97,7 +97,7 @@ public final class CacheChange implements AutoCloseable {
       WritePath.submit(others);
     } catch (RuntimeException | Error e) {
       if (guard != null) {
-        guard.abandon();
+        guard.fallSilent();
       }
       throw e;
     } finally {
@@ -108,6 +108,23 @@ public final class CacheChange implements AutoCloseable {
     if (guard != null) {
       guard.release();
     }
+  }
+
+  /**
+   * Ends the change like {@link #close}, after a database call that has timed out or was cancelled,
+   * and so may still take effect. What was marked stays uncached for up to the lease time, and then
+   * gets short TTLs for a while, as after a crash.
+   */
+  public synchronized void abandon() {
+    if (locks != null) {
+      locks.stopRenewing();
+      locks = null;
+    }
+    if (guard != null) {
+      guard.stopRenewing();
+      guard = null;
+    }
+    close();
   }
 
   /** Ends the change, unless {@link #complete} has. It throws as that does. */

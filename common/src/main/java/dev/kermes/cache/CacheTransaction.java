@@ -3,8 +3,10 @@ package dev.kermes.cache;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.kermes.Kermes;
+import dev.kermes.KermesException;
 import dev.kermes.cache.Cached.Source;
 import dev.kermes.cache.EntryReader.Observation;
+import dev.kermes.internal.Failures;
 import dev.kermes.internal.RedisKey;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -14,6 +16,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Ties what this thread does with any cache to a database transaction.
@@ -33,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * safe. It is not thread-safe.
  */
 public final class CacheTransaction implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(CacheTransaction.class);
   private static final ThreadLocal<@Nullable CacheTransaction> CURRENT = new ThreadLocal<>();
   private static final int MAX_WRITES = 100_000;
   private static final long MAX_FILL_BYTES = 16 << 20;
@@ -93,10 +98,18 @@ public final class CacheTransaction implements AutoCloseable {
     }
   }
 
-  /** Runs {@link #beforeCommit}, the connection's commit, and {@link #afterCommit}. */
+  /**
+   * Runs {@link #beforeCommit}, the connection's commit, and then {@link #afterCommit} or
+   * {@link #afterFailedCommit}.
+   */
   public void commit(Connection connection) throws SQLException {
     beforeCommit(connection);
-    connection.commit();
+    try {
+      connection.commit();
+    } catch (SQLException e) {
+      afterFailedCommit(Failures.mayStillTakeEffect(e));
+      throw e;
+    }
     afterCommit();
   }
 
@@ -107,8 +120,8 @@ public final class CacheTransaction implements AutoCloseable {
    *
    * @param connection asked for its isolation level. At READ UNCOMMITTED, what was loaded is not
    *     cached.
-   * @throws dev.kermes.KermesException if Redis cannot be reached, and at once if it is known to be
-   *     down. Roll the database back then, or commit it and call {@link #afterCommit} all the same.
+   * @throws KermesException if Redis cannot be reached, and at once if it is known to be down. Roll
+   *     the database back then, or commit it and call {@link #afterCommit} all the same.
    */
   public void beforeCommit(@Nullable Connection connection) {
     checkState(!ended && locks == null, "This cache transaction is committing or has ended.");
@@ -143,6 +156,26 @@ public final class CacheTransaction implements AutoCloseable {
     placed.complete(writes.values().stream().map(WriteCommand::withCurrentValue).toList());
     if (fillsAreCommitted) {
       fills.forEach(Runnable::run);
+    }
+  }
+
+  /**
+   * Ends the transaction after a commit that has thrown. It may have taken effect all the same, so
+   * all changes become invalidations. If Redis cannot be reached, they are applied once it is back.
+   *
+   * @param isUnanswered whether the connection was lost, so that the database may still commit. The
+   *     changed keys are then treated as in {@link CacheChange#abandon}.
+   */
+  public void afterFailedCommit(boolean isUnanswered) {
+    if (isUnanswered && locks != null) {
+      locks.stopRenewing();
+      locks = null;
+    }
+    rolledBackToSavepoint();
+    try {
+      afterCommit();
+    } catch (KermesException e) {
+      log.debug("The changes of a failed commit will be replayed as invalidations.", e);
     }
   }
 
@@ -188,7 +221,7 @@ public final class CacheTransaction implements AutoCloseable {
     suspend();
     ended = true;
     if (locks != null) {
-      locks.abandon();
+      locks.release();
       locks = null;
     }
   }

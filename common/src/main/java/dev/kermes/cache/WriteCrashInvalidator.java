@@ -41,7 +41,7 @@ final class WriteCrashInvalidator {
 
   /** The changed keys have been dealt with. */
   void release() {
-    renewals.cancel();
+    stopRenewing();
     try {
       send(calls(false));
     } catch (KermesException e) {
@@ -51,9 +51,13 @@ final class WriteCrashInvalidator {
   }
 
   /** The changed keys could not be dealt with, so readers must take this writer for dead. */
-  void abandon() {
-    renewals.cancel();
+  void fallSilent() {
+    stopRenewing();
     redis.shared().pings().staySilentFor(redis.settings().leaseTime());
+  }
+
+  void stopRenewing() {
+    renewals.cancel();
   }
 
   private void send(List<ScriptCall<ScriptReply>> calls) {

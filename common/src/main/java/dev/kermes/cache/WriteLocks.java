@@ -54,8 +54,8 @@ final class WriteLocks {
     }
   }
 
-  /** The change has failed, though perhaps only after it took effect. */
-  void abandon() {
+  /** The change has failed, though perhaps only after it took effect. It cannot do so later. */
+  void release() {
     stopRenewing();
     try {
       complete(Lists.transform(locked, WriteCommand::asRemoval));
@@ -71,7 +71,10 @@ final class WriteLocks {
     renewals.add(write.layout().kermes.threads().every(period, renew));
   }
 
-  /** Allocates nothing, so that a lack of memory cannot leave a key locked for good. */
+  /**
+   * If nothing follows, the writer counts as dead, and a change that it makes later is still seen
+   * soon. This allocates nothing, so that a lack of memory cannot leave a key locked for good.
+   */
   void stopRenewing() {
     for (int i = 0; i < renewals.size(); i++) {
       renewals.get(i).cancel();

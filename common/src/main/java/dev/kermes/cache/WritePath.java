@@ -5,6 +5,7 @@ import dev.kermes.cache.EntryFactory.NewEntry;
 import dev.kermes.cache.EntryFactory.StampedKey;
 import dev.kermes.cache.ValueCodec.Encoded;
 import dev.kermes.internal.Checks;
+import dev.kermes.internal.Failures;
 import dev.kermes.internal.RedisKey;
 import java.util.Arrays;
 import java.util.List;
@@ -59,7 +60,10 @@ final class WritePath<K, V> {
       value = StoreException.wrapping(redis.layout(), "writer", change::call);
       write = List.of(storing(stamped, redis.values().encode(value)));
     } catch (RuntimeException | Error e) {
-      locks.abandon();
+      locks.stopRenewing();
+      if (!Failures.mayStillTakeEffect(e)) {
+        locks.release();
+      }
       throw e;
     }
     locks.complete(write);

@@ -2,10 +2,12 @@ package dev.kermes.internal;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
+import java.io.IOException;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 
-/** What a failure reported by Redisson or a future means. */
+/** What a failure reported by Redisson, a future or a database means. */
 public final class Failures {
   /** Redisson follows its first sentence with advice on pool sizes and the command's arguments. */
   private static final Splitter SENTENCES = Splitter.onPattern("[.!]\\s|\\n| occurred after");
@@ -26,6 +28,18 @@ public final class Failures {
     boolean wrapper =
         failure instanceof CompletionException || failure instanceof ExecutionException;
     return wrapper && failure.getCause() != null ? unwrap(failure.getCause()) : failure;
+  }
+
+  /**
+   * Whether the caller of a database gave up without its answer, so that the change may yet be
+   * made. Client libraries share no class for a timeout, but they all use that word.
+   */
+  public static boolean mayStillTakeEffect(Throwable failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(cause -> cause instanceof IOException
+            || cause instanceof InterruptedException
+            || cause instanceof CancellationException
+            || cause.getClass().getSimpleName().contains("Timeout"));
   }
 
   /** The first sentence of the root cause. */

@@ -1,9 +1,14 @@
 package dev.kermes.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.reflect.Reflection;
 import dev.kermes.Kermes;
 import dev.kermes.internal.RedisKey;
+import java.net.SocketTimeoutException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -65,11 +70,44 @@ class LostLockTest extends CacheFixture {
     beginAndFallSilent(marked, BRIEF);
     EVENTUALLY.until(() -> millisToLive(lockKey(marked)) < 0);
 
-    EVENTUALLY.until(() -> cache.fetch("a").isHit());
-    assertThat(millisLeft()).isLessThan(LONG.toMillis());
+    assertCachedBriefly();
     cache.invalidate("a");
     cache.write("a", () -> "old");
     assertThat(millisLeft()).isLessThan(LONG.toMillis());
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void whatIsCachedAfterAChangeWasAbandonedLivesBriefly(Marked marked) {
+    marked.begin(cache().leaseTime(BRIEF).build()).abandon();
+
+    assertCachedBriefly();
+  }
+
+  @Test
+  void soDoesWhatIsCachedAfterAWriterHasTimedOut() {
+    Cache<String, String> writer = cache().leaseTime(BRIEF).build();
+
+    assertThatThrownBy(() -> writer.write("a", () -> {
+          throw new SQLException("An I/O error occurred.", new SocketTimeoutException());
+        }))
+        .isInstanceOf(StoreException.class);
+
+    assertCachedBriefly();
+  }
+
+  @Test
+  void soDoesWhatIsCachedAfterACommitHasTimedOut() {
+    Connection unanswered = Reflection.newProxy(Connection.class, (proxy, method, args) -> {
+      throw new SQLException("An I/O error occurred.", new SocketTimeoutException());
+    });
+
+    try (CacheTransaction transaction = CacheTransaction.begin()) {
+      cache().leaseTime(BRIEF).build().invalidate("a");
+      assertThatThrownBy(() -> transaction.commit(unanswered)).isInstanceOf(SQLException.class);
+    }
+
+    assertCachedBriefly();
   }
 
   @Test
@@ -150,6 +188,13 @@ class LostLockTest extends CacheFixture {
     }
 
     assertThat(cache.get("a")).contains("new");
+  }
+
+  /** A guarded generation is about to expire, and its entries with it. */
+  private void assertCachedBriefly() {
+    EVENTUALLY.until(
+        () -> cache.fetch("a").isHit() && millisToLive(generationKey("a")) > LONG.toMillis());
+    assertThat(millisLeft()).isLessThan(LONG.toMillis());
   }
 
   private void beginAndFallSilent(Marked marked, Duration leaseTime) {

@@ -99,9 +99,17 @@ final class AnnotatedMethodCache extends AbstractSpringCache {
     marked.set(CacheChange.beginOnAnyKey(types.untyped()));
   }
 
-  /** After a method that failed: evicts a key, or with null the whole cache. */
-  void evictAfterFailure(@Nullable Object key) {
+  /**
+   * After a method that failed: evicts a key, or with null the whole cache.
+   *
+   * @param mayStillTakeEffect whether the method has left a call to the database running
+   */
+  void evictAfterFailure(@Nullable Object key, boolean mayStillTakeEffect) {
+    CacheChange begun = mayStillTakeEffect ? marked.getAndSet(null) : null;
     try {
+      if (begun != null) {
+        begun.abandon();
+      }
       if (key == null) {
         clear();
       } else {

@@ -3,6 +3,7 @@ package dev.kermes.spring;
 import dev.kermes.KermesException;
 import dev.kermes.cache.CacheTransaction;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +29,7 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
   private final Map<Object, Runnable> onCommitted = new HashMap<>();
   private final List<Object> boundAtStart =
       List.copyOf(TransactionSynchronizationManager.getResourceMap().values());
+  private @Nullable Connection connection;
   private boolean prepared;
   private boolean ended;
   private boolean reported;
@@ -84,7 +86,8 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
   /** @param saveChanges runs if the transaction is to commit although Redis is unreachable */
   void prepare(Consumer<CacheTransaction> saveChanges) {
     try {
-      cache.beforeCommit(HAS_JDBC ? connection() : null);
+      connection = HAS_JDBC ? findConnection() : null;
+      cache.beforeCommit(connection);
     } catch (KermesException e) {
       report(e);
       if (!owner.isReadOnly()) {
@@ -148,11 +151,18 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
     }
     ended = true;
     try (cache) {
-      // A commit that failed may have taken effect, so everything that it touched is dropped.
       if (prepared) {
-        cache.rolledBackToSavepoint();
-        cache.afterCommit();
+        cache.afterFailedCommit(isUnanswered(status));
       }
+    }
+  }
+
+  /** A driver closes its connection when it stops waiting for the database. */
+  private boolean isUnanswered(int status) {
+    try {
+      return connection == null ? status == STATUS_UNKNOWN : connection.isClosed();
+    } catch (SQLException broken) {
+      return true;
     }
   }
 
@@ -168,7 +178,7 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
   }
 
   /** Null unless there is exactly one, since loads may have come from any of them. */
-  private static @Nullable Connection connection() {
+  private static @Nullable Connection findConnection() {
     List<ConnectionHolder> holders =
         TransactionSynchronizationManager.getResourceMap().values().stream()
             .filter(ConnectionHolder.class::isInstance)

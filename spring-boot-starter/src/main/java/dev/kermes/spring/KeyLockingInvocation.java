@@ -1,5 +1,6 @@
 package dev.kermes.spring;
 
+import dev.kermes.internal.Failures;
 import dev.kermes.spring.TypeAwareCacheInterceptor.WriteOperation;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +25,9 @@ final class KeyLockingInvocation {
   private final Class<?> returnType;
   private volatile boolean isUnfinished;
 
+  /** Null if the method is unfinished because its subscriber has cancelled. */
+  private volatile @Nullable Throwable failure;
+
   /** @param writes filled in by Spring's interceptor before it invokes the method */
   KeyLockingInvocation(List<WriteOperation> writes, Class<?> returnType) {
     this.writes = writes;
@@ -44,14 +48,16 @@ final class KeyLockingInvocation {
         return method.invoke();
       });
     } catch (RuntimeException | Error e) {
+      failure = e;
       end();
       throw e;
     }
     if (result instanceof CompletableFuture<?> future && !writes.isEmpty()) {
       // The caller gets a copy, because cancelling a future skips the action that completes it.
       return future
-          .whenComplete((value, failure) -> {
-            if (failure == null) {
+          .whenComplete((value, thrown) -> {
+            failure = thrown;
+            if (thrown == null) {
               isUnfinished = false;
             }
             end();
@@ -76,7 +82,9 @@ final class KeyLockingInvocation {
 
   private void end() {
     if (isUnfinished) {
-      writes.forEach(WriteOperation::evictAfterFailure);
+      Throwable cause = failure;
+      boolean mayStillTakeEffect = cause == null || Failures.mayStillTakeEffect(cause);
+      writes.forEach(write -> write.evictAfterFailure(mayStillTakeEffect));
     }
     writes.forEach(WriteOperation::unmark);
   }
@@ -92,6 +100,7 @@ final class KeyLockingInvocation {
             // A single value is followed by a cancellation, and not by completion.
             return Flux.from(adapter.toPublisher(result))
                 .doOnNext(item -> subscription.isUnfinished = adapter.isMultiValue())
+                .doOnError(thrown -> subscription.failure = thrown)
                 .doOnComplete(() -> subscription.isUnfinished = false);
           },
           KeyLockingInvocation::end));

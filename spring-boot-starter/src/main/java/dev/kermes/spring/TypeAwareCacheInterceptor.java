@@ -123,7 +123,7 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
      * Spring leaves the cache alone after a failure, but the data may have changed all the same. In
      * a transaction, the eviction is dropped if that rolls back.
      */
-    void evictAfterFailure() {
+    void evictAfterFailure(boolean mayStillTakeEffect) {
       if (!isMarked && !mayApply()) {
         return;
       }
@@ -131,10 +131,10 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
       Object key = known == null ? markedKey : known;
       for (AnnotatedMethodCache cache : views()) {
         if (key != null || clears()) {
-          cache.evictAfterFailure(key);
+          cache.evictAfterFailure(key, mayStillTakeEffect);
         } else if (cache.types.clearsOnFailure()) {
           warnOfClearing();
-          cache.evictAfterFailure(null);
+          cache.evictAfterFailure(null, mayStillTakeEffect);
         }
       }
     }

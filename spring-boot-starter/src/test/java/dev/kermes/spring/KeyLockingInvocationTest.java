@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.kermes.localredis.JavaProcess;
+import java.io.UncheckedIOException;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -142,6 +144,27 @@ class KeyLockingInvocationTest extends PricesFixture {
 
     Cache stored = application.getBean(CacheManager.class).getCache("prices");
     eventually().until(() -> Integer.valueOf(11).equals(stored.get(1, Integer.class)));
+  }
+
+  @Test
+  void aChangeThatLandsAfterItsSubscriberHasCancelledIsSeen() {
+    startWriters();
+
+    writers.hangingMono().subscribe().dispose();
+
+    assertThatALateChangeIsSeen();
+  }
+
+  @Test
+  void aChangeThatLandsAfterItsMethodHasTimedOutIsSeen() {
+    startWriters();
+
+    assertThatThrownBy(() -> writers.evict(1, 10, () -> {
+          throw new UncheckedIOException(new SocketTimeoutException());
+        }))
+        .isInstanceOf(UncheckedIOException.class);
+
+    assertThatALateChangeIsSeen();
   }
 
   @Test

@@ -39,6 +39,13 @@ abstract class PricesFixture extends SpringFixture {
     });
   }
 
+  /** The database makes a change that its caller has given up on, after another read. */
+  void assertThatALateChangeIsSeen() {
+    int late = prices.get(1) + 1;
+    prices.update(1, late);
+    eventually().until(() -> prices.get(1) == late);
+  }
+
   static void afterCommit(Runnable callback) {
     TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
       @Override

@@ -7,6 +7,7 @@ import dev.kermes.KermesException;
 import dev.kermes.OutcomeUnknownException;
 import dev.kermes.localredis.FaultProxy;
 import dev.kermes.localredis.LocalRedis;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.TransactionSystemException;
 import org.springframework.transaction.support.DefaultTransactionStatus;
@@ -69,6 +71,22 @@ class TransactionFaultTest extends PricesFixture {
     assertThatThrownBy(() -> prices.evictAll(2, 21)).isInstanceOf(TransactionSystemException.class);
 
     assertThat(prices.get(2)).isEqualTo(21);
+  }
+
+  @Test
+  void aCommitThatLandsAfterItsConnectionWasLostIsSeen() {
+    startInterrupted();
+    afterNextCommit.set(() -> {
+      application.getBean(JdbcTemplate.class).execute((Connection connection) -> {
+        DataSourceUtils.getTargetConnection(connection).close();
+        return null;
+      });
+      throw new TransactionSystemException("The connection broke.");
+    });
+
+    assertThatThrownBy(() -> prices.evict(1, 10)).isInstanceOf(TransactionSystemException.class);
+
+    assertThatALateChangeIsSeen();
   }
 
   @Test

@@ -142,6 +142,11 @@ class Writers {
     return Mono.fromSupplier(() -> update(price, then));
   }
 
+  @CachePut(key = "1")
+  public Mono<Integer> hangingMono() {
+    return Mono.never();
+  }
+
   /** A load that overlaps the change finds the old price. */
   private int update(int price, Runnable then) {
     SpringFixture.elsewhere(() -> prices.get(1));
