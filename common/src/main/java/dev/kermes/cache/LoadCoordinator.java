@@ -85,8 +85,11 @@ final class LoadCoordinator<K, V> {
       for (List<Observation<K, V>> some : request.loaders().loadsFor(free)) {
         closed.addAll(leaseAndLoad(request, nonce -> redis.leases().take(some, nonce)));
       }
-      if (request.holdsConnection() && (!closed.isEmpty() || awaitsInVain(leased))) {
-        return;
+      if (request.holdsConnection()) {
+        boolean mayGoOnWaiting = closed.isEmpty() && awaitLoadsWithoutConnection(leased);
+        if (!mayGoOnWaiting) {
+          return;
+        }
       }
       fallback.load(closed, request);
       awaitOthers(leased, request);
@@ -117,13 +120,13 @@ final class LoadCoordinator<K, V> {
     return refused;
   }
 
-  /** Waits briefly for the loads in this process that began without a connection. */
-  private boolean awaitsInVain(List<Observation<K, V>> leased) {
+  /** Waits briefly for such loads in this process, and returns whether they have all ended. */
+  private boolean awaitLoadsWithoutConnection(List<Observation<K, V>> leased) {
     Duration maxAge = redis.settings().leaseTime().dividedBy(5);
     return leased.stream()
         .map(this::localFlight)
-        .anyMatch(
-            flight -> flight != null && !flight.hasConnection() && !flight.awaitWhileYoung(maxAge));
+        .allMatch(
+            flight -> flight == null || flight.hasConnection() || flight.awaitWhileYoung(maxAge));
   }
 
   private @Nullable LoadInFlight<K, V> localFlight(Observation<K, V> leased) {

@@ -21,7 +21,7 @@ final class CachedValueComparator extends RoundTripComparator {
       UnaryOperator<Object> store = StoredResponse.FORM.store();
       return super.find(store.apply(value), store.apply(copy), depth + 1);
     }
-    Object original = HibernateSupport.unproxy(value);
+    Object original = HibernateInspector.unproxy(value);
     return copies.put(original, copy) == copy ? null : super.find(original, copy, depth);
   }
 

@@ -62,9 +62,9 @@ final class CachedValueMapper {
         JavaType type,
         BeanDescription.Supplier bean,
         JsonFormat.Value format) {
-      if (HibernateSupport.isProxy(type.getRawClass())) {
+      if (HibernateInspector.isProxy(type.getRawClass())) {
         return new StdConvertingSerializer(
-            new Conversion(type, TypeFactory.unknownType(), HibernateSupport::unproxy));
+            new Conversion(type, TypeFactory.unknownType(), HibernateInspector::unproxy));
       }
       JsonSubstitute form = JsonSubstitute.of(type.getRawClass());
       return form == null

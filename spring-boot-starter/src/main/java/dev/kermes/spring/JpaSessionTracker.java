@@ -57,7 +57,7 @@ final class JpaSessionTracker implements BeanPostProcessor, PriorityOrdered {
 
     @Override
     public boolean holdsConnection() {
-      return Iterables.any(onThisThread(), HibernateSupport::holdsConnection);
+      return Iterables.any(onThisThread(), HibernateInspector::holdsConnection);
     }
 
     private static Iterable<EntityManager> onThisThread() {

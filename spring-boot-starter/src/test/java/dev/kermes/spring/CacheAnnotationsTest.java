@@ -3,6 +3,7 @@ package dev.kermes.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.kermes.spring.Catalog.Product;
 import dev.kermes.spring.Catalog.Summary;
 import java.io.IOException;
@@ -61,6 +62,23 @@ class CacheAnnotationsTest extends SpringFixture {
     assertThat(other.future(9, this::unused).join()).isEqualTo(TEA);
     assertThat(other.mono(10, this::unused).block()).isEqualTo(TEA);
     assertThat(other.flux(11, this::unused).collectList().block()).containsExactly(TEA, TEA);
+  }
+
+  @Test
+  void aTypeThatIsNeverCachedIsSoonSerializedOnlyNowAndThen() {
+    AtomicInteger serialized = new AtomicInteger();
+    Object uncacheable = new Object() {
+      @JsonValue
+      int json() {
+        return serialized.incrementAndGet();
+      }
+    };
+
+    for (int i = 0; i < 250; i++) {
+      assertThat(catalog.anythingOnce(1, () -> uncacheable)).isSameAs(uncacheable);
+    }
+
+    assertThat(serialized).hasValue(102);
   }
 
   @Test

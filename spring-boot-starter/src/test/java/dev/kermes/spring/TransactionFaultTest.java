@@ -3,6 +3,7 @@ package dev.kermes.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.kermes.KermesException;
 import dev.kermes.OutcomeUnknownException;
 import dev.kermes.localredis.FaultProxy;
@@ -17,6 +18,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.springframework.cache.Cache;
+import org.springframework.cache.CacheManager;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -27,6 +30,13 @@ import org.springframework.transaction.support.DefaultTransactionStatus;
 
 class TransactionFaultTest extends PricesFixture {
   private static final AtomicReference<Runnable> afterNextCommit = new AtomicReference<>();
+
+  static final class Audited {
+    int price = 10;
+
+    @JsonIgnore
+    String changedBy;
+  }
 
   /** A transaction manager of the application's own, which lets a test in right after a commit. */
   @Import(Prices.class)
@@ -58,6 +68,22 @@ class TransactionFaultTest extends PricesFixture {
     prices.put(1, 11, () -> {});
 
     assertThat(prices.get(1)).isEqualTo(12);
+  }
+
+  @Test
+  void aPutIsDroppedIfTheCommitSetsAFieldThatJsonLeavesOut() {
+    startInterrupted();
+    Cache cache = application.getBean(CacheManager.class).getCache("audited");
+    Audited flushed = new Audited();
+    afterNextCommit.set(() -> flushed.changedBy = "ada");
+
+    commit(() -> {
+      cache.put("flushed", flushed);
+      cache.put("untouched", new Audited());
+    });
+
+    assertThat(cache.get("flushed")).isNull();
+    assertThat(cache.get("untouched")).isNotNull();
   }
 
   @Test

@@ -6,10 +6,10 @@ import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.proxy.HibernateProxy;
 
 /** What JPA's own interfaces cannot tell. It is safe to call without Hibernate. */
-final class HibernateSupport {
+final class HibernateInspector {
   private static final boolean IS_PRESENT = OptionalLibraries.isPresent("org.hibernate.Hibernate");
 
-  private HibernateSupport() {}
+  private HibernateInspector() {}
 
   static boolean isProxy(Class<?> type) {
     return IS_PRESENT && HibernateProxy.class.isAssignableFrom(type);
