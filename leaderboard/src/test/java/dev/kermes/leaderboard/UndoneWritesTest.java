@@ -57,6 +57,27 @@ class UndoneWritesTest {
   }
 
   @Test
+  void aNewHandlerDoesNotPassOverASeasonWhoseClosingWasUndone() {
+    List<String> winners = new CopyOnWriteArrayList<>();
+    Leaderboard board = seasons().build();
+    board.submit("ada", 1);
+    stopReplicating();
+    board.closeSeason(1);
+    // The registration has seen season 1 as closed, and is then sent to the new primary.
+    address.failOverAfterNextRequest("prizes", replica);
+    board.onPeriodEnd(
+        SEASON,
+        "prizes",
+        (period, standings) -> winners.add(standings.top(1).entries().get(0).member()));
+    assertThat(address.cuts()).isOne();
+
+    board.submit("bob", 2);
+    board.closeSeason(1);
+
+    await().atMost(PATIENCE).untilAsserted(() -> assertThat(winners).containsExactly("bob"));
+  }
+
+  @Test
   void theDeletionOfAnUndoneSeasonSparesTheRealOne() {
     Leaderboard board = seasons().build();
     board.submit("ada", 1);

@@ -107,6 +107,17 @@ public final class FaultProxy implements AutoCloseable {
     faults.nextCut.set(new ProxyFaults.Cut(text, true));
   }
 
+  /**
+   * As {@link #cutAfterNextRequest(String)}, but it cuts every connection and {@linkplain #retarget
+   * retargets} the proxy. So a client that sends the request again reaches the other server.
+   */
+  public void failOverAfterNextRequest(String text, LocalRedis target) {
+    faults.nextCut.set(new ProxyFaults.Cut(text, false, () -> {
+      retarget(target);
+      cutConnections();
+    }));
+  }
+
   /** How many cuts after a request or during a reply have happened, to show that a fault struck. */
   public int cuts() {
     return faults.cuts.get();

@@ -105,6 +105,7 @@ final class ProxiedConnection {
           synchronized (cutting) {
             lastBytes = due.midReply() ? n / 2 : 0;
             faults.cuts.incrementAndGet();
+            due.beforeCutting().run();
           }
           break;
         }

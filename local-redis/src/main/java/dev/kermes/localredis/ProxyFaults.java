@@ -10,8 +10,12 @@ import org.jspecify.annotations.Nullable;
 final class ProxyFaults {
   private static final String PING = "*1\r\n$4\r\nPING\r\n";
 
-  /** A cut that waits for a request which holds {@code text}. */
-  record Cut(String text, boolean midReply) {}
+  /** A cut that waits for a request which holds {@code text}, and first runs an action. */
+  record Cut(String text, boolean midReply, Runnable beforeCutting) {
+    Cut(String text, boolean midReply) {
+      this(text, midReply, () -> {});
+    }
+  }
 
   final AtomicReference<@Nullable Cut> nextCut = new AtomicReference<>();
   final AtomicInteger cuts = new AtomicInteger();
