@@ -155,7 +155,8 @@ final class PairJournal {
         .await();
   }
 
-  private ScriptReply writeRows(
+  /** One step of a flush. Returns how many rows are done now, or nil if the segment is finished. */
+  ScriptReply writeRows(
       String segment, List<PairCounterRow.PendingChanges> changesByRow, int done) {
     List<RedisKey> keys = new ArrayList<>();
     List<Integer> compactFromBytes = new ArrayList<>();

@@ -72,6 +72,13 @@ record RecommenderStore(List<PartitionStore> all) {
   void delete() {
     // The recommender exists as long as its first partition does, so that one is deleted last.
     Lists.reverse(all).forEach(PartitionStore::delete);
+    // A failover may have undone the earlier steps. Nothing lists a partition that is left over, so
+    // an erasure would miss its users, and a new recommender of this name would inherit them.
+    for (PartitionStore partition : all.subList(1, all.size())) {
+      if (partition.structure().exists() && !first().structure().exists()) {
+        partition.delete();
+      }
+    }
   }
 
   /** Makes a call on every partition at the same time, and waits for all replies. */
