@@ -12,12 +12,16 @@
 --   settings with which to create this queue
 -- reply: {the record, whether notes wait for delivery from this queue, whether children were refused}
 
--- After a failover without confirmOnReplicas, a call that is sent again can leave its notes a second
--- time. A job must still never be in two places.
+-- After a failover without confirmOnReplicas, a note can come a second time. A job must still never be
+-- in two places.
 local function add_unless_present(offer)
   local ids = unpack(offer)
-  for _, id in ipairs(ids) do
-    if redis.call('HEXISTS', queue.jobs, id) == 1 then return end
+  if redis.call('HEXISTS', queue.jobs, ids[1]) == 1 then return end
+  for i, id in ipairs(ids) do
+    if is_child_gap(id) or i > 1 and redis.call('HEXISTS', queue.jobs, id) == 1 then
+      -- The child has ended, and the failover may have undone the note that said so.
+      return tell_parent(ids[1], extras_of_child(offer), 'CANCELLED', false)
+    end
   end
   start_adding_without_limit()
   add_offer(offer)

@@ -32,10 +32,10 @@ local function cancel_refused_children(joined_ids)
   -- include: includes/end-attempt.lua
   for at = 1, #joined_ids, NOTE_ID_BYTES do
     local note = redis.call('HGET', queue.index, NOTE_PREFIX .. string.sub(joined_ids, at, at + NOTE_ID_BYTES - 1))
-    local kind, offer = unpack(note and cmsgpack.unpack(note) or {})
+    local kind, packed_offer = unpack(note and cmsgpack.unpack(note) or {})
     if kind == 'ADD' then
-      local ids, _, options = unpack((cmsgpack.unpack(offer)))
-      local child = unpack(options[1])
+      local offer = cmsgpack.unpack(packed_offer)
+      local ids, child = unpack(offer), extras_of_child(offer)
       fail_parent(ids[1], record_child_ends({{child[PARENT], ids[1], 'CANCELLED', false}}))
     end
   end

@@ -19,6 +19,12 @@ record LayoutCheck(Function<String[], Object> redis, String prefix) {
     List<String> listed = read("LRANGE", "ready", "0", "-1");
     List<String> placed = new ArrayList<>(listed.stream().filter(jobs::contains).toList());
     assertThat(listed.size() - placed.size()).as("gaps").isEqualTo(counter("gaps"));
+    assertThat(read("HKEYS", "index").stream()
+            .filter(field -> field.startsWith("c"))
+            .map(field -> field.substring(1)))
+        .as("the gaps of children")
+        .hasSize(counter("childGaps"))
+        .allMatch(id -> listed.contains(id) && !jobs.contains(id));
     for (String set : List.of("ranked", "delayed", "dead", "waiting")) {
       placed.addAll(members(set));
     }

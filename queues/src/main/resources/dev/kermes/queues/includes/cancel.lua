@@ -1,6 +1,6 @@
 -- Removes a job that has not started, and has its pending children cancelled too.
 --
--- include: includes/job-state.lua, includes/end-attempt.lua
+-- include: includes/job-state.lua, includes/end-attempt.lua, includes/child-gaps.lua
 
 -- How long the cursor of a page of ready jobs keeps its place.
 local PAGING_MILLIS = 3600000
@@ -19,25 +19,29 @@ end
 
 -- Returns how many it has dropped. The job that is being cancelled still has its body.
 local function drop_gaps_at_head(gaps, cancelled_id)
-  local dropped = 0
-  while dropped < math.min(gaps, 16) do
+  local dropped = {}
+  while #dropped < math.min(gaps, 16) do
     local id = redis.call('LINDEX', queue.ready, '0')
     if not id or id ~= cancelled_id and redis.call('HEXISTS', queue.jobs, id) == 1 then break end
-    redis.call('LPOP', queue.ready)
-    dropped = dropped + 1
+    dropped[#dropped + 1] = redis.call('LPOP', queue.ready)
   end
-  return dropped
+  forget_gaps(dropped)
+  return #dropped
 end
 
 -- An id that stays is a gap, which claims pass over. While someone pages through the list, any id may be
 -- where their next page begins, so only the head can go.
-local function remove_from_list(id)
+local function remove_from_list(id, job)
   push_arrivals()
   local gaps = meta_number('gaps') or 0
   local keeps_place = gaps < MOST_GAPS_FOR_PAGING and math.abs(now() - (meta_number('pagedAt') or 0)) < PAGING_MILLIS
-  if keeps_place or not remove_near_an_end(id) then gaps = gaps + 1 end
+  if keeps_place or not remove_near_an_end(id) then
+    gaps = gaps + 1
+    if job[PARENT] then remember_child_gap(id) end
+  end
   if gaps == 0 then return end
-  if gaps == redis.call('LLEN', queue.ready) then
+  -- The gaps of children must be forgotten one by one.
+  if gaps == redis.call('LLEN', queue.ready) and not has_child_gaps() then
     redis.call('UNLINK', queue.ready)
     gaps = 0
   end
@@ -79,7 +83,7 @@ local function cancel_job(id)
     redis.call('ZREM', queue.held, sorted_member(group_of(job), job[GROUP_POSITION], id))
   elseif redis.call('ZREM', queue.delayed, id) + redis.call('ZREM', queue.ranked, id) == 0 then
     local key = limit_key_of(job)
-    if key then remove_from_keyed(id, key, job[KEY_POSITION]) else remove_from_list(id) end
+    if key then remove_from_keyed(id, key, job[KEY_POSITION]) else remove_from_list(id, job) end
     revoke_admission(job)
   end
   release_key_and_group(id, job)

@@ -27,6 +27,12 @@ local function leave_note(target, note)
   has_notes = true
 end
 
+-- The offer in a note starts with the child, which its descendants in the same queue follow.
+local function extras_of_child(offer)
+  local _, _, options = unpack(offer)
+  return (unpack(options[1]))
+end
+
 local function place_waiting(id, job)
   save_extras(id, job)
   redis.call('ZADD', queue.waiting, next_sequence(), id)

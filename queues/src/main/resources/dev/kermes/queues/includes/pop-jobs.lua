@@ -1,6 +1,6 @@
 -- Takes ready jobs from a queue that has priorities, limit keys, large jobs or cancelled ids.
 --
--- include: includes/end-attempt.lua
+-- include: includes/end-attempt.lua, includes/child-gaps.lua
 
 local function pop_ranked(ids, count, highest_score)
   if #ids == count then return end
@@ -31,18 +31,19 @@ end
 -- and the gaps passed, and also returns whether it found the end of the queue.
 local function pop_checking_each(count)
   local largest = meta_number('largest') or SMALL_BYTES
-  local ids, gaps, emptied = {}, 0, false
-  while #ids < count and reply_bytes_left > 0 and gaps < 256 and not emptied do
+  local ids, gaps, emptied = {}, {}, false
+  while #ids < count and reply_bytes_left > 0 and #gaps < 256 and not emptied do
     local step = math.min(count - #ids, math.ceil(reply_bytes_left / largest))
     local found = pop_next(step)
     emptied = #found < step
     for _, id in ipairs(found) do
       local size = redis.call('HSTRLEN', queue.jobs, id)
-      if size == 0 then gaps = gaps + 1 else ids[#ids + 1] = id end
+      if size == 0 then gaps[#gaps + 1] = id else ids[#ids + 1] = id end
       reply_bytes_left = reply_bytes_left - size
     end
   end
-  if gaps > 0 and redis.call('HINCRBY', queue.meta, 'gaps', -gaps) == 0 then
+  forget_gaps(gaps)
+  if #gaps > 0 and redis.call('HINCRBY', queue.meta, 'gaps', -#gaps) == 0 then
     redis.call('HDEL', queue.meta, 'gaps')
   end
   if emptied and redis.call('EXISTS', queue.jobs) == 0 then redis.call('HDEL', queue.meta, 'largest') end
