@@ -8,6 +8,7 @@ import dev.kermes.internal.script.ScriptReply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The jobs of a queue that have used up their attempts or were given up, also known as a
@@ -67,20 +68,19 @@ public final class DeadJobs {
     return applyToAll(RETRY);
   }
 
-  /** Returns false if the job is not dead. */
+  /**
+   * Deletes a job. If it is a parent in a {@link Flow}, its descendants are cancelled a moment
+   * later, except those that are running or dead. Returns false if the job is not dead.
+   */
   @CanIgnoreReturnValue
   public boolean delete(String id) {
-    boolean deleted = applyToOne(DELETE, id);
-    tellParents(deleted);
-    return deleted;
+    return applyToOne(DELETE, id);
   }
 
   /** Deletes the jobs that are dead now, and returns how many. */
   @CanIgnoreReturnValue
   public long deleteAll() {
-    long deleted = applyToAll(DELETE);
-    tellParents(deleted > 0);
-    return deleted;
+    return applyToAll(DELETE);
   }
 
   /**
@@ -92,22 +92,24 @@ public final class DeadJobs {
     return DeadJobWatch.start(store, listener);
   }
 
-  private void tellParents(boolean anyDeleted) {
-    if (anyDeleted) {
-      FlowNoteForwarder.deliverFrom(queue);
-    }
-  }
-
   private boolean applyToOne(LuaScript script, String id) {
-    return queue.call(script, Checks.id("id", id), null).await().asInt() == 1;
+    return apply(script, Checks.id("id", id), null) == 1;
   }
 
   private long applyToAll(LuaScript script) {
     String highest = Long.toString(store.lastDeathScore());
     long total = 0;
-    for (int step; (step = queue.call(script, null, highest).await().asInt()) > 0; ) {
+    for (int step; (step = apply(script, null, highest)) > 0; ) {
       total += step;
     }
     return total;
+  }
+
+  private int apply(LuaScript script, @Nullable String id, @Nullable String highestScore) {
+    ScriptReply reply = queue.call(script, id, highestScore).await();
+    if (reply.get(1).asBoolean()) {
+      FlowNoteForwarder.deliverFrom(queue);
+    }
+    return reply.get(0).asInt();
   }
 }

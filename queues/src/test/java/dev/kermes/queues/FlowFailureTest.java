@@ -3,6 +3,7 @@ package dev.kermes.queues;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kermes.queues.ChildJob.Outcome;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -62,6 +63,52 @@ class FlowFailureTest extends FlowFixture {
         .containsExactly(Outcome.DEAD, Outcome.CANCELLED);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"jobs", "other"})
+  void deletingADeadParentCancelsItsDescendants(String name) {
+    JobQueue<String> children = named(name);
+    Flow left = children.flow("left").after(queue.flow("its child"));
+    String id = killParent(queue.flow("parent").after(children.flow("lost"), left));
+
+    assertThat(queue.deadJobs().delete(id)).isTrue();
+
+    awaitNothingLeft();
+  }
+
+  @Test
+  void deletingAllDeadJobsCancelsTheChildrenOfLargeFlowsToo() {
+    List<Flow> children = numbers(600).stream().map(other::flow).toList();
+    for (int i = 0; i < 3; i++) {
+      killParent(queue.flow("parent").after(children));
+    }
+
+    assertThat(queue.deadJobs().deleteAll()).isEqualTo(3);
+
+    awaitNothingLeft();
+  }
+
+  @Test
+  void erasingADeadParentCancelsItsChildren() {
+    killParent(
+        queue.flow("parent", OPTIONS.about("ada")).after(other.flow("lost"), other.flow("left")));
+
+    new QueuePersonalData().erase(kermes, "ada");
+
+    awaitNothingLeft();
+  }
+
+  @Test
+  void retryingADeadParentThatALaterJobHasOutdatedCancelsItsChildren() {
+    String id = queue.enqueue("outdated", OPTIONS.debounceKey("d"));
+    claimOne().waitForChildren(other.flow("lost"), other.flow("left"));
+    cancelFirstChild(id);
+    queue.cancel(queue.enqueue("later", OPTIONS.debounceKey("d")));
+
+    assertThat(queue.deadJobs().retry(id)).isTrue();
+
+    awaitNothingLeft();
+  }
+
   @Test
   void cancellingTheRootCancelsItsDescendantsInEveryQueue() {
     Flow chain =
@@ -71,5 +118,17 @@ class FlowFailureTest extends FlowFixture {
 
     awaitNothingLeft();
     assertThat(other.exists()).isTrue();
+  }
+
+  private String killParent(Flow flow) {
+    String id = queue.enqueueFlow(flow).id();
+    cancelFirstChild(id);
+    return id;
+  }
+
+  private void cancelFirstChild(String parent) {
+    ChildJob child = queue.children(parent).get(0);
+    eventually().until(() -> named(child.queue()).cancel(child.id()));
+    eventually().until(() -> state(parent) == JobState.DEAD);
   }
 }

@@ -91,7 +91,9 @@ class ModelTest extends QueueFixture {
       queue.cancel(entry.id);
       queue.deadJobs().delete(entry.id);
     }
-    awaitDrained();
+    eventually().until(() -> isDrained(queue));
+    // The notes that cancelled the children of deleted parents leave their record in transfers.
+    assertThat(new StoredQueue(redis, "jobs").parts()).isSubsetOf("settings", "meta", "transfers");
   }
 
   private void enqueue() {
@@ -254,11 +256,24 @@ class ModelTest extends QueueFixture {
       queue.deadJobs().delete(entry.id);
       model.remove(entry);
       tellParent(entry, false);
+      cancelChildren(entry);
+      FlowNoteForwarder.deliverNow(QueueStore.open(kermes, "jobs").structure());
     } else {
       queue.deadJobs().retry(entry.id);
       entry.failures = 0;
       entry.delayed = false;
       join(entry);
+    }
+  }
+
+  private void cancelChildren(Entry parent) {
+    for (Entry child : List.copyOf(model)) {
+      if (parent.equals(child.parent)
+          && child.state != JobState.ACTIVE
+          && child.state != JobState.DEAD) {
+        remove(child, false);
+        cancelChildren(child);
+      }
     }
   }
 

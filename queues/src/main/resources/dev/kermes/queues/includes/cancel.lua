@@ -55,21 +55,6 @@ local function remove_from_keyed(id, key, position)
   if redis.call('EXISTS', queue.keyed) == 0 then redis.call('DEL', queue.turns) end
 end
 
--- Notes serve for the children in this queue too, so that one script never walks a whole tree. The
--- pending children are among the latest.
-local function cancel_children(id, job)
-  local position, pending = job[CHILDREN], job[PENDING_CHILDREN]
-  while pending > 0 do
-    local packed = redis.call('HGET', queue.extras, child_field(id, position))
-    local target, child_id, outcome = unpack((cmsgpack.unpack(packed)))
-    if not outcome then
-      leave_note(target or THIS_QUEUE, {'CANCEL', child_id})
-      pending = pending - 1
-    end
-    position = position - 1
-  end
-end
-
 -- Returns whether there was such a job.
 local function cancel_job(id)
   if redis.call('HEXISTS', queue.jobs, id) == 0 then return false end
@@ -78,7 +63,6 @@ local function cancel_job(id)
   if state == 'ACTIVE' or state == 'DEAD' then return false end
   if state == 'WAITING' then
     redis.call('ZREM', queue.waiting, id)
-    cancel_children(id, job)
   elseif state == 'HELD' then
     redis.call('ZREM', queue.held, sorted_member(group_of(job), job[GROUP_POSITION], id))
   elseif redis.call('ZREM', queue.delayed, id) + redis.call('ZREM', queue.ranked, id) == 0 then

@@ -96,8 +96,24 @@ local function fail_parent(child_id, id, job)
   mark_dead(id, job)
 end
 
--- For a job that is cancelled, or deleted when dead.
+-- Notes serve for the children in this queue too, so that one script never walks a whole tree. The
+-- pending children are among the latest.
+local function cancel_children(id, job)
+  local position, pending = job[CHILDREN], job[PENDING_CHILDREN]
+  while pending > 0 do
+    local packed = redis.call('HGET', queue.extras, child_field(id, position))
+    local target, child_id, outcome = unpack((cmsgpack.unpack(packed)))
+    if not outcome then
+      leave_note(target or THIS_QUEUE, {'CANCEL', child_id})
+      pending = pending - 1
+    end
+    position = position - 1
+  end
+end
+
+-- For a job that is cancelled, or deleted when dead. Nobody would read its children's results.
 local function discard_job(id, job)
+  if job[PENDING_CHILDREN] then cancel_children(id, job) end
   delete_job(id, job)
   announce_end(id, job)
   if job[PARENT] then fail_parent(id, tell_parent(id, job, 'CANCELLED', false)) end
