@@ -120,11 +120,13 @@ public final class CacheChange implements AutoCloseable {
       locks.stopRenewing();
       locks = null;
     }
-    if (guard != null) {
-      guard.stopRenewing();
-      guard = null;
+    try {
+      if (guard != null && !ended) {
+        begin(withoutComplete).abandon();
+      }
+    } finally {
+      close();
     }
-    close();
   }
 
   /** Ends the change, unless {@link #complete} has. It throws as that does. */

@@ -41,7 +41,7 @@ final class WriteCrashInvalidator {
 
   /** The changed keys have been dealt with. */
   void release() {
-    stopRenewing();
+    renewals.cancel();
     try {
       send(calls(false));
     } catch (KermesException e) {
@@ -52,12 +52,8 @@ final class WriteCrashInvalidator {
 
   /** The changed keys could not be dealt with, so readers must take this writer for dead. */
   void fallSilent() {
-    stopRenewing();
-    redis.shared().pings().staySilentFor(redis.settings().leaseTime());
-  }
-
-  void stopRenewing() {
     renewals.cancel();
+    redis.shared().pings().staySilentFor(redis.settings().leaseTime());
   }
 
   private void send(List<ScriptCall<ScriptReply>> calls) {

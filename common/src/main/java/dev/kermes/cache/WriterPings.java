@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.kermes.internal.RedisKey;
 import dev.kermes.internal.Structure;
 import dev.kermes.internal.pubsub.Subscriptions;
 import dev.kermes.internal.pubsub.Topic;
-import dev.kermes.internal.script.LuaScript;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -23,7 +21,6 @@ import java.util.regex.Pattern;
  * its own. A lost message only makes a read use its loader.
  */
 final class WriterPings implements Subscriptions.Listener {
-  private static final LuaScript SEND = LuaScript.load(WriterPings.class, "send-ping.lua");
   private static final Pattern MESSAGE = Pattern.compile("(ping|pong) ([\\w-]+) (-?\\d{1,19})");
   private static final int MAX_HANDLES = 10_000;
 
@@ -42,7 +39,7 @@ final class WriterPings implements Subscriptions.Listener {
 
   static WriterPings start(Structure changes) {
     WriterPings pings = new WriterPings(changes);
-    changes.kermes().subscriptions().listen(Topic.inSlotOf(pings.inboxOf(pings.handleId)), pings);
+    changes.kermes().subscriptions().listen(pings.topicOf(pings.handleId), pings);
     return pings;
   }
 
@@ -92,13 +89,11 @@ final class WriterPings implements Subscriptions.Listener {
   }
 
   private void send(String receiver, String kind, String pingNanos) {
-    RedisKey inbox = inboxOf(receiver);
     String message = kind + " " + handleId + " " + pingNanos;
-    ReadCircuitBreaker.sendAndForget(changes.call(SEND, inbox, Topic.inSlotOf(inbox), message));
+    changes.kermes().subscriptions().publish(topicOf(receiver), message);
   }
 
-  /** Nothing is stored under this key. It only names a channel, and its slot. */
-  private RedisKey inboxOf(String id) {
-    return new RedisKey(changes.key("pings").name() + "{" + id + "}");
+  private Topic topicOf(String id) {
+    return new Topic(changes.key("pings").name() + ":" + id + ":");
   }
 }

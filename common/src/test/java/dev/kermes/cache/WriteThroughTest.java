@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kermes.Kermes;
 import dev.kermes.OutcomeUnknownException;
+import java.nio.file.NoSuchFileException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -78,6 +79,20 @@ class WriteThroughTest extends CacheFixture {
         .isInstanceOf(IllegalArgumentException.class);
 
     assertThat(store.keySet()).isEmpty();
+  }
+
+  @Test
+  void writerThatMissesAFileReleasesItsKey() {
+    Cache<String, String> cache = cache().build();
+    store.put("a", "1");
+
+    assertThatThrownBy(() -> cache.write("a", () -> {
+          throw new NoSuchFileException("a.csv");
+        }))
+        .isInstanceOf(StoreException.class);
+
+    cache.get("a");
+    assertThat(cache.fetch("a").isHit()).isTrue();
   }
 
   @Test

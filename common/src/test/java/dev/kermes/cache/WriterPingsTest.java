@@ -10,12 +10,15 @@ import dev.kermes.localredis.LocalRedis;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reads while another process is changing keys that it has not named yet. */
 class WriterPingsTest extends CacheFixture {
@@ -141,6 +144,50 @@ class WriterPingsTest extends CacheFixture {
       assertThat(cache.get("b")).contains("old");
       assertThat(cutOff.get("b")).contains("old");
     }
+  }
+
+  @Test
+  void anAbandonedChangeOfAnyKeyCachesNothing() {
+    store.put("a", "old");
+    Cache<String, String> reader = withDefaults(connect());
+
+    CacheChange.beginOnAnyKey(cache().build()).abandon();
+    reader.get("a");
+    store.put("a", "late");
+
+    assertThat(reader.get("a")).contains("late");
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLargeReadDoesNotMakeALiveWriterLookDead(boolean writerReads) {
+    try (LocalRedis own = LocalRedis.start();
+        FaultProxy network = FaultProxy.to(own);
+        Kermes busy = connect(Kermes.builder().url(network.url()));
+        Kermes idle = connect(Kermes.builder().url(own.url()))) {
+      List<String> keys = IntStream.range(0, 300).mapToObj(i -> "k" + i).toList();
+      Cache<String, String> filling = Cache.builder(idle, "large", String.class).build();
+      keys.forEach(key -> filling.put(key, "x".repeat(100_000)));
+      Cache<String, String> large = Cache.builder(busy, "large", String.class).build();
+      Cache<String, String> reader = withDefaults(writerReads ? idle : busy);
+      reader.put("a", "cached");
+      CacheChange unused = CacheChange.beginOnAnyKey(withDefaults(writerReads ? busy : idle));
+      EVENTUALLY.until(() -> reader.fetch("a").isHit());
+      loads.clear();
+      network.throttleReplies(12_500_000);
+
+      CompletableFuture<?> bulk = inBackground(() -> large.getAll(keys));
+      while (!bulk.isDone()) {
+        reader.get("a");
+      }
+
+      assertThat(loads.size()).isZero();
+    }
+  }
+
+  private Cache<String, String> withDefaults(Kermes kermes) {
+    return Cache.builder(kermes, "things", String.class).loader(this::load).build();
   }
 
   /** The writer's guard outlasts the test. */

@@ -45,8 +45,7 @@ class PersonalDataTest {
       "delete-unused-key",
       "guard-generation",
       "list-outdated-journals",
-      "renew-lease",
-      "send-ping");
+      "renew-lease");
 
   private enum Condition {
     PLAIN,

@@ -72,6 +72,17 @@ public final class Subscriptions {
     return () -> subscription.remove(listener);
   }
 
+  /**
+   * Publishes outside a script, so that the message waits behind no batch of calls. It never
+   * blocks, and the message is lost while Redis is unreachable.
+   */
+  public void publish(Topic topic, String message) {
+    RedissonConnection connected = redis.get();
+    if (connected != null) {
+      connected.publish(topic.unmappedChannel(connected), message);
+    }
+  }
+
   /** Whether some topic has been without a subscription for seconds, as under a strict ACL. */
   public synchronized boolean isFailing() {
     return warned;

@@ -19,7 +19,11 @@ public record Topic(String prefix) {
 
   /** The channel as Redis knows it. A client's name mapper cannot see into scripts. */
   public byte[] channel(RedissonConnection connection) {
+    return connection.mapped(unmappedChannel(connection)).getBytes(UTF_8);
+  }
+
+  String unmappedChannel(RedissonConnection connection) {
     // Channels ignore the database, so without its number two databases would hear each other.
-    return connection.mapped(prefix + "events:" + connection.database()).getBytes(UTF_8);
+    return prefix + "events:" + connection.database();
   }
 }

@@ -18,9 +18,11 @@ import org.jspecify.annotations.Nullable;
 import org.redisson.Redisson;
 import org.redisson.RedissonKeys;
 import org.redisson.ScanResult;
+import org.redisson.api.RTopic;
 import org.redisson.api.RedissonClient;
 import org.redisson.client.RedisClient;
 import org.redisson.client.RedisException;
+import org.redisson.client.codec.StringCodec;
 import org.redisson.command.CommandAsyncExecutor;
 import org.redisson.connection.CRC16;
 import org.redisson.connection.MasterSlaveEntry;
@@ -107,6 +109,15 @@ public final class RedissonConnection {
   /** What Redis calls a key or channel once the client's name mapper has had its say. */
   public String mapped(String name) {
     return RedissonVersion.mapName(services(), name);
+  }
+
+  /** Sends a message and does not wait. The client's name mapper is applied to the channel. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Listeners allow for lost messages.
+  public void publish(String channel, String message) {
+    RTopic topic = supportsShardedPubSub()
+        ? client.getShardedTopic(channel, StringCodec.INSTANCE)
+        : client.getTopic(channel, StringCodec.INSTANCE);
+    topic.publishAsync(message);
   }
 
   /**
