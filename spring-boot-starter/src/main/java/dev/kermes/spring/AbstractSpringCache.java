@@ -32,9 +32,12 @@ abstract class AbstractSpringCache implements Cache {
   /**
    * Makes a change within a {@link CacheSession}.
    *
+   * @param eviction removes what the change would put or remove. It is the change itself unless
+   *     that is a put.
    * @param report gives a failure at a later commit to an error handler
    */
-  abstract void change(Runnable change, BiConsumer<CacheErrorHandler, RuntimeException> report);
+  abstract void change(
+      Runnable change, Runnable eviction, BiConsumer<CacheErrorHandler, RuntimeException> report);
 
   @Override
   public String getName() {
@@ -92,6 +95,7 @@ abstract class AbstractSpringCache implements Cache {
   public void put(Object key, @Nullable Object value) {
     change(
         () -> typeOf(value).put(types.text(key), value),
+        evictionOf(key),
         (handler, failure) -> handler.handleCachePutError(failure, this, key, value));
   }
 
@@ -104,16 +108,17 @@ abstract class AbstractSpringCache implements Cache {
 
   @Override
   public void evict(Object key) {
+    Runnable eviction = evictionOf(key);
     change(
-        () -> types.untyped().invalidate(types.text(key)),
+        eviction,
+        eviction,
         (handler, failure) -> handler.handleCacheEvictError(failure, this, key));
   }
 
   @Override
   public void clear() {
-    change(
-        () -> types.untyped().invalidateAll(),
-        (handler, failure) -> handler.handleCacheClearError(failure, this));
+    Runnable eviction = evictionOf(null);
+    change(eviction, eviction, (handler, failure) -> handler.handleCacheClearError(failure, this));
   }
 
   @Override
@@ -126,5 +131,14 @@ abstract class AbstractSpringCache implements Cache {
   public boolean invalidate() {
     CacheTransaction.nowAndAtCommit(this::clear);
     return false;
+  }
+
+  /** Without a key, it empties the whole cache. */
+  final Runnable evictionOf(@Nullable Object key) {
+    if (key == null) {
+      return types.untyped()::invalidateAll;
+    }
+    String text = types.text(key);
+    return () -> types.untyped().invalidate(text);
   }
 }

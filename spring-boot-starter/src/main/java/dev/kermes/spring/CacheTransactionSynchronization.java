@@ -9,7 +9,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -20,18 +23,20 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 /** Drives a {@link CacheTransaction} through the life of one Spring transaction. */
 final class CacheTransactionSynchronization implements TransactionSynchronization {
   private static final int MAX_ERROR_REPORTS = 1000;
-  private static final boolean HAS_JDBC =
-      OptionalLibraries.isPresent("org.springframework.jdbc.datasource.ConnectionHolder");
 
   private final TransactionExecution owner;
   private final CacheTransaction cache;
   private final List<Consumer<RuntimeException>> errorReports = new ArrayList<>();
   private final Map<Object, Runnable> onCommitted = new HashMap<>();
+  private final List<Runnable> onSuspend = new ArrayList<>();
+  private final Queue<Runnable> evictionsFromElsewhere = new ConcurrentLinkedQueue<>();
   private final List<Object> boundAtStart =
       List.copyOf(TransactionSynchronizationManager.getResourceMap().values());
   private @Nullable Connection connection;
   private boolean prepared;
   private boolean ended;
+  private boolean isOutside;
+  private volatile boolean hasCommitted;
   private boolean reported;
   private @Nullable RuntimeException failure;
 
@@ -83,10 +88,46 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
     onCommitted.put(id, check);
   }
 
+  /** Any thread may ask. */
+  boolean hasCommitted() {
+    return hasCommitted;
+  }
+
+  /** Any thread may call this. It does nothing if the commit is over. */
+  void evictAtCommit(Runnable eviction) {
+    evictionsFromElsewhere.add(eviction);
+  }
+
+  /** Runs a method, and tells the listener before any of its work leaves this transaction. */
+  <T extends @Nullable Object> T watchForSuspension(Supplier<T> method, Runnable listener) {
+    onSuspend.add(listener);
+    try {
+      return method.get();
+    } finally {
+      onSuspend.remove(listener);
+    }
+  }
+
+  void runOutside(Runnable changes) {
+    if (isOutside) {
+      changes.run();
+      return;
+    }
+    isOutside = true;
+    cache.suspend();
+    try {
+      changes.run();
+    } finally {
+      isOutside = false;
+      cache.resume();
+    }
+  }
+
   /** @param saveChanges runs if the transaction is to commit although Redis is unreachable */
   void prepare(Consumer<CacheTransaction> saveChanges) {
+    takeEvictionsFromElsewhere();
     try {
-      connection = HAS_JDBC ? findConnection() : null;
+      connection = ThreadTransaction.HAS_JDBC ? findConnection() : null;
       cache.beforeCommit(connection);
     } catch (KermesException e) {
       report(e);
@@ -114,6 +155,7 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
 
   @Override
   public void suspend() {
+    onSuspend.forEach(Runnable::run);
     cache.suspend();
   }
 
@@ -131,6 +173,8 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
 
   @Override
   public void afterCommit() {
+    hasCommitted = true;
+    takeEvictionsFromElsewhere();
     List.copyOf(onCommitted.values()).forEach(Runnable::run);
     ended = true;
     try {
@@ -142,6 +186,7 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
         failure = unhandled;
       }
     }
+    recordEnd();
   }
 
   @Override
@@ -152,8 +197,22 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
     ended = true;
     try (cache) {
       if (prepared) {
+        takeEvictionsFromElsewhere();
         cache.afterFailedCommit(isUnanswered(status));
       }
+    }
+    recordEnd();
+  }
+
+  private void takeEvictionsFromElsewhere() {
+    for (Runnable eviction; (eviction = evictionsFromElsewhere.poll()) != null; ) {
+      eviction.run();
+    }
+  }
+
+  private void recordEnd() {
+    if (ThreadTransaction.HAS_JDBC) {
+      EndedTransaction.record(boundAtStart);
     }
   }
 

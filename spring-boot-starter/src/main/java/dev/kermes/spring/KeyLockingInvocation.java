@@ -1,10 +1,13 @@
 package dev.kermes.spring;
 
+import com.google.common.collect.FluentIterable;
+import com.google.common.collect.Lists;
 import dev.kermes.internal.Failures;
 import dev.kermes.spring.TypeAwareCacheInterceptor.WriteOperation;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheOperationInvoker;
@@ -14,24 +17,35 @@ import reactor.core.publisher.Flux;
 
 /**
  * One call of an annotated method, whose writes stay marked in Redis for as long as it can change
- * data: until it returns, until its future completes, or while its publisher is subscribed to. If
- * it starts and does not succeed, whatever it may have changed is evicted.
+ * data outside a transaction: until it returns, until its future completes, or while its publisher
+ * is subscribed to. If it starts and does not succeed, whatever it may have changed is evicted.
  */
 final class KeyLockingInvocation {
   private static final boolean HAS_REACTOR =
       OptionalLibraries.isPresent("reactor.core.publisher.Flux");
 
-  private final List<WriteOperation> writes;
+  private final List<WriteOperation> operations;
   private final Class<?> returnType;
+
+  /** How many of the call's subscriptions, or the call itself, hold marks. */
+  private final AtomicInteger marking;
+
+  private volatile boolean hasMarked;
   private volatile boolean isUnfinished;
 
   /** Null if the method is unfinished because its subscriber has cancelled. */
   private volatile @Nullable Throwable failure;
 
-  /** @param writes filled in by Spring's interceptor before it invokes the method */
-  KeyLockingInvocation(List<WriteOperation> writes, Class<?> returnType) {
-    this.writes = writes;
+  /** @param operations filled in by Spring's interceptor before it invokes the method */
+  KeyLockingInvocation(List<WriteOperation> operations, Class<?> returnType) {
+    this(operations, returnType, new AtomicInteger());
+  }
+
+  private KeyLockingInvocation(
+      List<WriteOperation> operations, Class<?> returnType, AtomicInteger marking) {
+    this.operations = operations;
     this.returnType = returnType;
+    this.marking = marking;
   }
 
   @Nullable
@@ -40,19 +54,13 @@ final class KeyLockingInvocation {
       CacheOperationInvoker method, Function<CacheOperationInvoker, @Nullable Object> interceptor) {
     Object result;
     try {
-      result = interceptor.apply(() -> {
-        if (publisherAdapter() == null) {
-          mark();
-        }
-        isUnfinished = true;
-        return method.invoke();
-      });
+      result = interceptor.apply(() -> operations.isEmpty() ? method.invoke() : invoke(method));
     } catch (RuntimeException | Error e) {
       failure = e;
       end();
       throw e;
     }
-    if (result instanceof CompletableFuture<?> future && !writes.isEmpty()) {
+    if (result instanceof CompletableFuture<?> future && !operations.isEmpty()) {
       // The caller gets a copy, because cancelling a future skips the action that completes it.
       return future
           .whenComplete((value, thrown) -> {
@@ -70,31 +78,78 @@ final class KeyLockingInvocation {
     return adapter == null || result == null ? result : Reactor.marking(this, adapter, result);
   }
 
+  private @Nullable Object invoke(CacheOperationInvoker method) {
+    writes().forEach(AnnotatedWrite::start);
+    CacheTransactionSynchronization transaction = ThreadTransaction.open();
+    if (transaction == null && publisherAdapter() == null) {
+      mark();
+    }
+    isUnfinished = true;
+    Object result = transaction == null
+        ? method.invoke()
+        : transaction.watchForSuspension(method::invoke, this::mark);
+    if (result instanceof CompletableFuture<?> future && !future.isDone()) {
+      // The rest of its work runs on another thread.
+      mark();
+    }
+    return result;
+  }
+
   private @Nullable ReactiveAdapter publisherAdapter() {
-    return writes.isEmpty() || !HAS_REACTOR || CompletionStage.class.isAssignableFrom(returnType)
+    return operations.isEmpty()
+            || !HAS_REACTOR
+            || CompletionStage.class.isAssignableFrom(returnType)
         ? null
         : ReactiveAdapterRegistry.getSharedInstance().getAdapter(returnType);
   }
 
+  private List<AnnotatedWrite> writes() {
+    return FluentIterable.from(operations)
+        .transformAndConcat(WriteOperation::writes)
+        .toList();
+  }
+
   private void mark() {
-    writes.forEach(WriteOperation::mark);
+    if (!hasMarked) {
+      hasMarked = true;
+      marking.incrementAndGet();
+      operations.forEach(WriteOperation::mark);
+    }
   }
 
   private void end() {
     if (isUnfinished) {
       Throwable cause = failure;
       boolean mayStillTakeEffect = cause == null || Failures.mayStillTakeEffect(cause);
-      writes.forEach(write -> write.evictAfterFailure(mayStillTakeEffect));
+      operations.forEach(operation -> operation.evictAfterFailure(mayStillTakeEffect));
     }
-    writes.forEach(WriteOperation::unmark);
+    if (hasMarked) {
+      repeatEarlyEvictions();
+      int stillRunning = marking.decrementAndGet();
+      writes().forEach(write -> write.unmark(stillRunning));
+    }
+  }
+
+  /**
+   * Between two evictions, a reader may have rebuilt the first entry from the second's old value.
+   */
+  private void repeatEarlyEvictions() {
+    boolean isEarly = false;
+    for (AnnotatedWrite write : Lists.reverse(writes())) {
+      if (isEarly) {
+        write.repeatEviction();
+      }
+      isEarly |= write.hasEvictedUnmarkedKeys();
+    }
   }
 
   /** Loaded only where Reactor is there. */
   private static final class Reactor {
     static Object marking(KeyLockingInvocation call, ReactiveAdapter adapter, Object result) {
       return adapter.fromPublisher(Flux.using(
-          () -> new KeyLockingInvocation(call.writes, call.returnType),
+          () -> new KeyLockingInvocation(call.operations, call.returnType, call.marking),
           subscription -> {
+            subscription.writes().forEach(AnnotatedWrite::start);
             subscription.mark();
             subscription.isUnfinished = true;
             // A single value is followed by a cancellation, and not by completion.

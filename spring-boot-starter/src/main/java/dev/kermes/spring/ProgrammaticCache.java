@@ -56,7 +56,8 @@ final class ProgrammaticCache extends AbstractSpringCache {
 
   /** Spring asks its error handler only about annotations. */
   @Override
-  void change(Runnable change, BiConsumer<CacheErrorHandler, RuntimeException> report) {
+  void change(
+      Runnable change, Runnable eviction, BiConsumer<CacheErrorHandler, RuntimeException> report) {
     try (CacheSession unused = CacheSession.begin()) {
       change.run();
     }

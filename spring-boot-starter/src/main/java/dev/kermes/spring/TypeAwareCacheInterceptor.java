@@ -29,8 +29,8 @@ import org.springframework.core.PriorityOrdered;
  * {@link Cache} is told neither the method's return type nor which miss a put belongs to, and the
  * view knows both. A {@link CacheResolver} could not do this for annotations that name their own.
  *
- * <p>Outside a transaction, it also marks in Redis what a method is going to put or evict, before
- * the method runs. A transaction does that at its commit.
+ * <p>It also works out what a method is going to put or evict, so that {@link KeyLockingInvocation}
+ * can have that marked in Redis.
  */
 final class TypeAwareCacheInterceptor extends CacheInterceptor {
   private static final long serialVersionUID = 1;
@@ -99,7 +99,7 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
 
     /** Throws if Redis cannot be reached, unless the error handler swallows that. */
     void mark() {
-      if (AnnotatedMethodCache.transaction() != null || !mayApply()) {
+      if (!mayApply()) {
         return;
       }
       isMarked = true;
@@ -109,9 +109,9 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
       for (AnnotatedMethodCache cache : views()) {
         try {
           if (isKnown) {
-            cache.mark(markedKey);
+            cache.write.mark(cache.evictionOf(markedKey));
           } else {
-            cache.markAnyKey();
+            cache.write.markAnyKey();
           }
         } catch (KermesException e) {
           report(e, cache, markedKey);
@@ -139,8 +139,8 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
       }
     }
 
-    void unmark() {
-      views().forEach(AnnotatedMethodCache::unmark);
+    Iterable<AnnotatedWrite> writes() {
+      return Iterables.transform(views(), view -> view.write);
     }
 
     private void warnOfClearing() {

@@ -52,7 +52,7 @@ final class TypedCache {
       warnOnce(tooLarge.getMessage());
       cache.invalidate(key);
     }
-    CacheTransactionSynchronization transaction = AnnotatedMethodCache.transaction();
+    CacheTransactionSynchronization transaction = ThreadTransaction.open();
     if (transaction != null) {
       // The commit's flush can set a field that JSON leaves out.
       transaction.onCommitted(List.of(cache, key), () -> {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kermes.cache.Cache;
 import dev.kermes.cache.CacheBuilder;
+import dev.kermes.internal.BackgroundThreads;
 import dev.kermes.internal.DefaultKermes;
 import dev.kermes.internal.JsonCodec;
 import java.lang.reflect.Method;
@@ -55,6 +56,10 @@ final class TypedCacheRegistry {
 
   String text(Object key) {
     return settings.keyPrefix() + CacheKeyEncoder.encode(key);
+  }
+
+  BackgroundThreads threads() {
+    return kermes.threads();
   }
 
   boolean clearsOnFailure() {
