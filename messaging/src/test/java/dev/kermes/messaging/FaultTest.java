@@ -2,17 +2,14 @@ package dev.kermes.messaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.kermes.Kermes;
 import dev.kermes.localredis.FaultProxy;
 import dev.kermes.localredis.LocalRedis;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -106,101 +103,6 @@ class FaultTest {
       heard.expect("before", "after", "gap RESET");
       room.send("ada", "anew");
       heard.expect("before", "after", "gap RESET", "anew");
-    }
-  }
-
-  @Test
-  void aFailoverThatLosesTheTailIsAGapWithNoRepeat() {
-    try (LocalRedis primary = LocalRedis.start();
-        LocalRedis replica = primary.startReplica();
-        FaultProxy proxy = FaultProxy.to(primary);
-        Kermes listening = patient(proxy.url())) {
-      Room room = Room.open(listening, "lobby");
-      RecordingListener heard = listen(room);
-      room.send("ada", "kept");
-      replica.awaitCaughtUpWith(primary);
-      replica.promote();
-      Message lost = room.send("ada", "lost");
-      heard.expect("kept", "lost");
-
-      try (Kermes sending = patient(replica.url())) {
-        RecordingListener.eventually(
-            () -> assertThat(Instant.now()).isAfter(lost.time().plusMillis(2)));
-        Message reissued = Room.open(sending, "lobby").send("bob", "same number");
-        assertThat(reissued.cursor().number()).isEqualTo(lost.cursor().number());
-      }
-      proxy.retarget(replica);
-      proxy.cutConnections();
-
-      heard.expect("kept", "lost", "gap RESET", "same number");
-    }
-  }
-
-  @Test
-  void aSendThatIsRepeatedAfterAFailoverDoesNotHideTheLostMessageBeforeIt() {
-    try (LocalRedis primary = LocalRedis.start();
-        LocalRedis replica = primary.startReplica();
-        FaultProxy listenersProxy = FaultProxy.to(primary);
-        FaultProxy sendersProxy = FaultProxy.to(primary);
-        Kermes listening = patient(listenersProxy.url());
-        Kermes sending = patient(sendersProxy.url())) {
-      RecordingListener heard = listen(Room.open(listening, "lobby"));
-      Room room = Room.open(sending, "lobby");
-      room.send("ada", "kept");
-      replica.awaitCaughtUpWith(primary);
-      replica.promote();
-      room.send("ada", "lost");
-      sendersProxy.dropReplies();
-      CompletableFuture<Message> repeated = room.sendAsync("ada", "repeated");
-      heard.expect("kept", "lost", "repeated");
-      Instant heardAt = Instant.now();
-
-      RecordingListener.eventually(() -> assertThat(Instant.now()).isAfter(heardAt.plusMillis(2)));
-      try (Kermes other = patient(replica.url())) {
-        Room.open(other, "lobby").send("bob", "in its place");
-      }
-      sendersProxy.retarget(replica);
-      sendersProxy.heal();
-      sendersProxy.cutConnections();
-      assertThat(repeated.join().cursor().number()).isEqualTo(3);
-      listenersProxy.retarget(replica);
-      listenersProxy.cutConnections();
-
-      heard.expect("kept", "lost", "repeated", "gap RESET", "in its place", "repeated");
-    }
-  }
-
-  @Test
-  void aSearchThatAFailoverUndidDoesNotCancelTheNextNotification() {
-    try (LocalRedis primary = LocalRedis.start();
-        LocalRedis replica = primary.startReplica();
-        FaultProxy proxy = FaultProxy.to(primary);
-        Kermes kermes = patient(proxy.url())) {
-      Room room = Room.builder(kermes, "lobby").notifyAfter(Duration.ZERO).build();
-      room.addMember("bob");
-      replica.awaitCaughtUpWith(primary);
-      replica.promote();
-      room.send("ada", "lost");
-      proxy.delayReplies(Duration.ofMillis(500));
-      List<String> notified = new CopyOnWriteArrayList<>();
-      UnreadNotifier.start(
-          kermes, unread -> unread.messages().forEach(message -> notified.add(message.text())));
-
-      // The search has ended in Redis, and its last call is still waiting for the reply.
-      await()
-          .atMost(Duration.ofMinutes(1))
-          .pollInterval(Duration.ofMillis(5))
-          .until(() ->
-              !notified.isEmpty() && List.of().equals(primary.call("KEYS", "*notifications*")));
-      proxy.dropReplies();
-      try (Kermes other = patient(replica.url())) {
-        Room.open(other, "lobby").send("ada", "same number");
-      }
-      proxy.retarget(replica);
-      proxy.cutConnections();
-      proxy.heal();
-
-      RecordingListener.eventually(() -> assertThat(notified).contains("same number"));
     }
   }
 

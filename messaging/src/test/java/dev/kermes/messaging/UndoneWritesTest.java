@@ -1,0 +1,148 @@
+package dev.kermes.messaging;
+
+import static dev.kermes.messaging.RecordingListener.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.kermes.Kermes;
+import dev.kermes.KermesBuilder;
+import dev.kermes.localredis.FaultProxy;
+import dev.kermes.testsupport.StagedFailover;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What chat does when a failover undoes writes that Redis had confirmed. */
+class UndoneWritesTest {
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  private final StagedFailover redis = new StagedFailover();
+  private final MeterRegistry meters = new SimpleMeterRegistry();
+  private final Kermes kermes =
+      handle(redis.address.url()).meterRegistry(meters).build();
+
+  @AfterEach
+  void stop() {
+    kermes.close();
+    redis.close();
+  }
+
+  @Test
+  void aFailoverThatLosesTheTailIsAGapWithNoRepeat() {
+    Room room = Room.open(kermes, "lobby");
+    RecordingListener heard = new RecordingListener();
+    room.subscribe(heard);
+    room.send("ada", "kept");
+    redis.stopReplicating();
+    Message lost = room.send("ada", "lost");
+    heard.expect("kept", "lost");
+
+    eventually(() -> assertThat(Instant.now()).isAfter(lost.time().plusMillis(2)));
+    Message reissued = sendOnReplica("bob", "same number");
+    assertThat(reissued.cursor().number()).isEqualTo(lost.cursor().number());
+    redis.failOver();
+
+    heard.expect("kept", "lost", "gap RESET", "same number");
+  }
+
+  @Test
+  void aSendThatIsRepeatedAfterAFailoverDoesNotHideTheLostMessageBeforeIt() {
+    try (FaultProxy sendersProxy = FaultProxy.to(redis.primary);
+        Kermes sending = handle(sendersProxy.url()).build()) {
+      RecordingListener heard = new RecordingListener();
+      Room.open(kermes, "lobby").subscribe(heard);
+      Room room = Room.open(sending, "lobby");
+      room.send("ada", "kept");
+      redis.stopReplicating();
+      room.send("ada", "lost");
+      sendersProxy.dropReplies();
+      CompletableFuture<Message> repeated = room.sendAsync("ada", "repeated");
+      heard.expect("kept", "lost", "repeated");
+      Instant heardAt = Instant.now();
+
+      eventually(() -> assertThat(Instant.now()).isAfter(heardAt.plusMillis(2)));
+      sendOnReplica("bob", "in its place");
+      redis.failOver(sendersProxy);
+      assertThat(repeated.join().cursor().number()).isEqualTo(3);
+      redis.failOver();
+
+      heard.expect("kept", "lost", "repeated", "gap RESET", "in its place", "repeated");
+    }
+  }
+
+  @Test
+  void aSearchThatAFailoverUndidDoesNotCancelTheNextNotification() {
+    Room room = notifying();
+    room.addMember("bob");
+    redis.stopReplicating();
+    room.send("ada", "lost");
+    redis.address.delayReplies(Duration.ofMillis(500));
+    List<String> notified = new CopyOnWriteArrayList<>();
+    UnreadNotifier.start(
+        kermes, unread -> unread.messages().forEach(message -> notified.add(message.text())));
+
+    // The search has ended in Redis, and its last call is still waiting for the reply.
+    await()
+        .atMost(PATIENCE)
+        .pollInterval(Duration.ofMillis(5))
+        .until(() ->
+            !notified.isEmpty() && List.of().equals(redis.primary.call("KEYS", "*notifications*")));
+    redis.address.dropReplies();
+    sendOnReplica("ada", "same number");
+    redis.failOver();
+
+    eventually(() -> assertThat(notified).contains("same number"));
+  }
+
+  @Test
+  void aSearchWhoseFirstPageAFailoverUndidStartsOver() {
+    Room room = notifying();
+    List<String> firstPage = ChatTest.numbered(1, 200);
+    firstPage.forEach(room::addMember);
+    room.addMember("zoe");
+    redis.stopReplicating();
+    Message lost = room.send("ada", "lost");
+    firstPage.forEach(member -> room.as(member).markRead(lost.cursor()));
+    sendOnReplica("ada", "same number");
+    failOverAfterFirst("claim-unread-search");
+    List<String> notified = new ArrayList<>();
+
+    eventually(() -> {
+      new UnreadSearch(room.store, unread -> notified.add(unread.user()), () -> false).run();
+      assertThat(notified).contains("zoe");
+    });
+
+    assertThat(notified).containsAll(firstPage);
+  }
+
+  private static KermesBuilder handle(String url) {
+    return Kermes.builder().url(url).timeout(PATIENCE);
+  }
+
+  private Room notifying() {
+    return Room.builder(kermes, "lobby").notifyAfter(Duration.ZERO).build();
+  }
+
+  private Message sendOnReplica(String author, String text) {
+    try (Kermes other = handle(redis.replica.url()).build()) {
+      return Room.open(other, "lobby").send(author, text);
+    }
+  }
+
+  /** A script's timer is registered when its first reply has come, before the caller gets that. */
+  private void failOverAfterFirst(String script) {
+    meters.config().onMeterAdded(meter -> {
+      if (meter.getId().getName().equals("kermes.calls")
+          && script.equals(meter.getId().getTag("operation"))) {
+        redis.failOver();
+      }
+    });
+  }
+}
