@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.kermes.internal.Checks;
+import dev.kermes.internal.DefaultKermes;
 import dev.kermes.internal.JsonCodec;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
@@ -59,6 +61,7 @@ public final class PersonalData {
       .build();
 
   private static final String USER_FIELD = "user";
+  private static final int MAX_ERASURE_PASSES = 3;
 
   private final Kermes kermes;
   private final String user;
@@ -123,15 +126,38 @@ public final class PersonalData {
    * a crash, call it again. What the user does during or after the call is stored as usual, so end
    * their sessions first. Kermes's servers do that for their chat connections and tokens.
    *
+   * <p>A failover or a restart of Redis can undo the steps before it, so the erasure then starts
+   * over, with all sources. It can tell only if Redis allows {@code INFO}.
+   *
    * @return how many things of each kind this call erased, such as {@code messages}
+   * @throws OutcomeUnknownException also if that happens three times in a row
    */
   @CanIgnoreReturnValue
   public Map<String, Long> erase() {
+    DefaultKermes handle = DefaultKermes.of(kermes);
+    Map<String, Long> counts = new TreeMap<>();
+    Set<String> before = handle.replicationIds();
+    for (int pass = 0; pass < MAX_ERASURE_PASSES; pass++) {
+      // A sum would count twice what a failover brought back.
+      eraseOnce().forEach((kind, count) -> counts.merge(kind, count, Math::max));
+      Set<String> after = handle.replicationIds();
+      if (after.equals(before)) {
+        return Collections.unmodifiableMap(counts);
+      }
+      before = after;
+    }
+    throw new OutcomeUnknownException(
+        "Redis failed over or restarted during each of " + MAX_ERASURE_PASSES
+            + " attempts to erase the user, so some of their data may be left. Call it again.",
+        null);
+  }
+
+  private Map<String, Long> eraseOnce() {
     Map<String, Long> counts = new TreeMap<>();
     for (PersonalDataSource source : sources()) {
       source.erase(kermes, user).forEach((kind, count) -> counts.merge(kind, count, Long::sum));
     }
-    return Collections.unmodifiableMap(counts);
+    return counts;
   }
 
   private List<PersonalDataSource> sources() {

@@ -20,7 +20,8 @@ public interface PersonalDataSource {
   void export(Kermes kermes, String user, BiConsumer<String, Object> records);
 
   /**
-   * Erases the user. After a failure, another call must finish the work.
+   * Erases the user. After a failure, another call must finish the work. One erasure calls it again
+   * if Redis has failed over meanwhile.
    *
    * @return how many things of each kind this call erased
    */

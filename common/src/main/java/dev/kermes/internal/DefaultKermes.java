@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -80,6 +81,15 @@ public final class DefaultKermes implements Kermes {
   @Override
   public void ping() {
     probe.ping(Duration.ofSeconds(1));
+  }
+
+  /**
+   * The primaries' replication ids. They change with a failover or a restart, either of which can
+   * undo confirmed writes, and when a primary gets its first replica. Where {@code INFO} is denied,
+   * they never change. It is not for hot paths.
+   */
+  public Set<String> replicationIds() {
+    return probe.replicationIds();
   }
 
   /** The keys of all primaries that match a glob. It is not for hot paths. */

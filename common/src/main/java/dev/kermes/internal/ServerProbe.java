@@ -2,10 +2,15 @@ package dev.kermes.internal;
 
 import dev.kermes.KermesException;
 import dev.kermes.internal.batching.PendingCall;
+import dev.kermes.internal.redisson.RedissonConnection;
 import dev.kermes.internal.script.LuaScript;
 import dev.kermes.internal.script.ScriptReply;
 import dev.kermes.internal.script.ServerFeatures;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +19,8 @@ final class ServerProbe {
   private static final LuaScript DESCRIBE =
       LuaScript.load(ServerProbe.class, "describe-server.lua");
   private static final LuaScript PING = LuaScript.load(ServerProbe.class, "ping.lua");
+  private static final LuaScript READ_REPLICATION_ID =
+      LuaScript.load(ServerProbe.class, "read-replication-id.lua");
   private static final StructureKind HANDLE = new StructureKind("handle", "Kermes", 1);
 
   private final DefaultKermes kermes;
@@ -40,6 +47,13 @@ final class ServerProbe {
     boolean isHighFirst = hasEnded && !low.result().isDone();
     (isHighFirst ? low : high).abandon();
     (isHighFirst ? high : low).resultNow();
+  }
+
+  /** A script asks, so the answer comes from the node that other calls go to. */
+  Set<String> replicationIds() {
+    return Set.copyOf(ScriptCall.awaitAll(keyOnEachPrimary().stream()
+        .map(key -> self.call(READ_REPLICATION_ID, key).map(ScriptReply::asString))
+        .toList()));
   }
 
   /** @throws KermesException if the server is too old */
@@ -71,6 +85,20 @@ final class ServerProbe {
       }
       throw e;
     }
+  }
+
+  private List<RedisKey> keyOnEachPrimary() {
+    RedissonConnection connection = kermes.connection();
+    if (!connection.isCluster()) {
+      return List.of(self.key("hello"));
+    }
+    Map<Object, Integer> slotOfPrimary = new HashMap<>();
+    for (int slot = 0; slot < RedisKey.SLOTS; slot++) {
+      slotOfPrimary.put(connection.sender().nodeOf(slot), slot);
+    }
+    return slotOfPrimary.values().stream()
+        .map(slot -> RedisKey.inSlot(kermes.namespace(), slot, "hello"))
+        .toList();
   }
 
   /** In slot 3,300. */

@@ -2,21 +2,33 @@ package dev.kermes.messaging;
 
 import static dev.kermes.messaging.RecordingListener.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.kermes.Kermes;
 import dev.kermes.KermesBuilder;
+import dev.kermes.OutcomeUnknownException;
+import dev.kermes.PersonalData;
+import dev.kermes.PersonalDataSource;
 import dev.kermes.localredis.FaultProxy;
+import dev.kermes.localredis.LocalCluster;
 import dev.kermes.testsupport.StagedFailover;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What chat does when a failover undoes writes that Redis had confirmed. */
@@ -120,6 +132,91 @@ class UndoneWritesTest {
     });
 
     assertThat(notified).containsAll(firstPage);
+  }
+
+  @Test
+  void anErasureThatAFailoverInterruptsStartsOver() {
+    Room room = Room.builder(kermes, "lobby").build();
+    room.addMember("zelda");
+    room.send("zelda", "My address");
+    room.send("zelda", "My phone number");
+    redis.stopReplicating();
+    failOverAfterFirst("erase-author");
+
+    Map<String, Long> erased = PersonalData.of(kermes, "zelda").erase();
+
+    assertThat(ChatTest.texts(room.latest(10))).containsExactly("(deleted)", "(deleted)");
+    assertThat(ChatUser.of(kermes, "zelda").roomsByActivity()).isEmpty();
+    assertThat(erased).containsEntry("messages", 2L).containsEntry("memberships", 1L);
+  }
+
+  @Test
+  void anErasureThatFailoversKeepInterruptingFails() {
+    PersonalData zelda = PersonalData.of(kermes, "zelda").including(sourceThat(() -> {
+      redis.primary.call("REPLICAOF", "127.0.0.1", String.valueOf(redis.replica.port()));
+      redis.primary.promote();
+    }));
+
+    assertThatThrownBy(zelda::erase)
+        .isInstanceOf(OutcomeUnknownException.class)
+        .hasMessageContaining("Call it again");
+  }
+
+  @Test
+  @Tag("slow")
+  void anErasureStartsOverWhenAnyPrimaryOfAClusterIsReplaced() {
+    try (LocalCluster cluster = LocalCluster.start(3, 1);
+        Kermes handle = handle(cluster.url()).build()) {
+      // These keys are on different primaries.
+      Queue<String> failingOver = new ArrayDeque<>(List.of("a", "b"));
+      AtomicInteger passes = new AtomicInteger();
+
+      PersonalData.of(handle, "zelda")
+          .including(sourceThat(() -> {
+            passes.incrementAndGet();
+            if (!failingOver.isEmpty()) {
+              cluster.failOver(failingOver.remove());
+              eventually(() -> assertThatNoException().isThrownBy(() -> Room.names(handle)));
+            }
+          }))
+          .erase();
+
+      assertThat(passes).hasValue(3);
+    }
+  }
+
+  @Test
+  void anErasureRunsOnceWithoutAFailoverWhetherOrNotInfoIsAllowed() {
+    String withoutInfo = redis.primary.addUser("app", "~* &* +@all -info");
+    for (String url : List.of(redis.primary.url(), withoutInfo)) {
+      try (Kermes handle = handle(url).build()) {
+        AtomicInteger passes = new AtomicInteger();
+
+        PersonalData.of(handle, "zelda")
+            .including(sourceThat(passes::incrementAndGet))
+            .erase();
+
+        assertThat(passes).hasValue(1);
+      }
+    }
+  }
+
+  private static PersonalDataSource sourceThat(Runnable erases) {
+    return new PersonalDataSource() {
+      @Override
+      public String name() {
+        return "test";
+      }
+
+      @Override
+      public void export(Kermes kermes, String user, BiConsumer<String, Object> records) {}
+
+      @Override
+      public Map<String, Long> erase(Kermes kermes, String user) {
+        erases.run();
+        return Map.of();
+      }
+    };
   }
 
   private static KermesBuilder handle(String url) {
