@@ -11,6 +11,7 @@ import dev.kermes.internal.DefaultKermes;
 import dev.kermes.internal.RandomIds;
 import dev.kermes.internal.batching.PendingCall;
 import dev.kermes.internal.script.ScriptReply;
+import dev.kermes.messaging.ErasureLog.Erasure;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -44,6 +45,9 @@ public final class ErasureWatcher {
   private final ReentrantLock reading = new ReentrantLock();
   private final BackgroundThreads.Timer polls;
   private volatile long position;
+
+  // Guarded by reading.
+  private Erasure lastRead = Erasure.NONE;
 
   // Guarded by this.
   private boolean closed;
@@ -114,18 +118,33 @@ public final class ErasureWatcher {
       if (closed) {
         return false;
       }
-      call = erasures.watch(id, position).begin();
+      call = erasures.watch(id, position, lastRead).begin();
     }
     ScriptReply reply = call.await(kermes.longestCall());
     ScriptReply found = reply.get(1);
     for (int i = 0; i < found.size(); i += 2) {
-      positionOfDigest.put(found.get(i).asString(), found.get(i + 1).asLong());
+      Erasure erasure = new Erasure(found.get(i).asString(), found.get(i + 1).asLong());
+      remember(erasure);
+      lastRead = erasure;
     }
-    position = reply.get(0).asLong();
+    position = Math.max(position, reply.get(0).asLong());
     if (found.size() > 0) {
       listeners.forEach(ErasureWatcher::runLogging);
     }
     return found.size() > 0;
+  }
+
+  /**
+   * After a failover, a new erasure can stand before positions that sessions already hold. It is
+   * moved in Redis, since other processes check those sessions too, and is then read again.
+   */
+  private void remember(Erasure erasure) {
+    Long known = positionOfDigest.getIfPresent(erasure.digest());
+    if (erasure.position() > position) {
+      positionOfDigest.put(erasure.digest(), erasure.position());
+    } else if (known == null || known != erasure.position()) {
+      erasures.moveAfter(erasure, position);
+    }
   }
 
   private static void runLogging(Runnable listener) {
@@ -140,6 +159,6 @@ public final class ErasureWatcher {
   private synchronized void close() {
     closed = true;
     polls.cancel();
-    BackgroundCalls.run(() -> erasures.watch(id, null).start(), (reply, failure) -> {});
+    BackgroundCalls.run(() -> erasures.stopWatching(id, position).start(), (reply, failure) -> {});
   }
 }

@@ -3,17 +3,12 @@
 -- effect: drains
 -- include: includes/each-call.lua, includes/erasures.lua
 -- batch: 1
--- call: the key of the log, the user's digest
+-- call: the key of the log, the user's digest, a position that it must come after or 0
 -- reply: the erasure's position, or false
 
-local function score_at(log, rank)
-  local _, score = unpack(redis.call('ZRANGE', log, rank, rank, 'WITHSCORES'))
-  return tonumber(score or 0)
-end
-
-local run = each_call(function(_, _, log_index, digest)
+local run = each_call(function(_, _, log_index, digest, after)
   local log = KEYS[log_index]
-  local latest_watched = -score_at(log, 0)
+  local latest_watched = math.max(-score_at(log, 0), after)
   local position = latest_watched > now() - ERASURE_LIFE and math.max(now(), latest_watched, score_at(log, -1)) + 1
   if position then redis.call('ZADD', log, digits(position), digest) end
   remove_outdated(log)

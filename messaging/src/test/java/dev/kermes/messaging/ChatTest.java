@@ -104,6 +104,11 @@ abstract class ChatTest {
     return all.toString();
   }
 
+  /** The first item of Redis's reply. */
+  static String first(Object reply) {
+    return String.valueOf(((List<?>) reply).get(0));
+  }
+
   static List<String> roomKeys() {
     return redis.keys().stream().filter(key -> !key.endsWith(":receipts")).toList();
   }

@@ -2,12 +2,15 @@ package dev.kermes.messaging;
 
 import static dev.kermes.messaging.RecordingListener.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.kermes.Kermes;
 import dev.kermes.PersonalData;
 import dev.kermes.localredis.LocalRedis;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ErasureWatcherTest extends ChatTest {
@@ -51,6 +54,22 @@ class ErasureWatcherTest extends ChatTest {
   }
 
   @Test
+  void aProcessThatStartsAgainKnowsWhoWasErasedAfterTheClockWasSetBack() {
+    long session;
+    try (Kermes stopped = handle().build()) {
+      ErasureWatcher watcher = ErasureWatcher.of(stopped);
+      session = watcher.position() + Duration.ofHours(1).toMillis();
+      String log = roomKeys().get(0);
+      redis.call("ZADD", log, "" + -session, first(redis.call("ZRANGE", log, "0", "0")));
+      eventually(() -> assertThat(watcher.position()).isEqualTo(session));
+    }
+
+    PersonalData.of(kermes, "zelda").erase();
+
+    assertThat(ErasureWatcher.of(kermes).isErasedSince("zelda", session)).isTrue();
+  }
+
+  @Test
   void aCrashedProcessIsNotWaitedForAndOldRowsGo() {
     ErasureWatcher watcher = ErasureWatcher.of(kermes);
     long now = watcher.position();
@@ -61,6 +80,15 @@ class ErasureWatcherTest extends ChatTest {
 
     eventually(() -> assertThat(watcher.isErasedSince("zelda", now)).isTrue());
     assertThat(everythingStored()).contains("crashed").doesNotContain("long-gone", "old-digest");
+  }
+
+  @Test
+  @Tag("slow")
+  void aCrashedProcessIsGivenUpAfterTheClockWasSetBack() {
+    long ahead = ErasureWatcher.of(kermes).position() + Duration.ofHours(1).toMillis();
+    redis.call("ZADD", roomKeys().get(0), "" + -ahead, "crashed");
+
+    assertTimeoutPreemptively(Duration.ofMinutes(1), PersonalData.of(kermes, "zelda")::erase);
   }
 
   @Test

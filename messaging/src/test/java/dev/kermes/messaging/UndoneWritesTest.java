@@ -30,6 +30,8 @@ import java.util.function.BiConsumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What chat does when a failover undoes writes that Redis had confirmed. */
 class UndoneWritesTest {
@@ -198,6 +200,40 @@ class UndoneWritesTest {
 
         assertThat(passes).hasValue(1);
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aWatcherSeesAnErasureOnANewPrimaryWhoseClockIsBehind(boolean lastReadAnErasure) {
+    ErasureWatcher watcher = ErasureWatcher.of(kermes);
+    PersonalData.of(kermes, "link").erase();
+    long linksNewSession = watcher.position();
+    String log = ChatTest.first(redis.primary.call("KEYS", "*erasures*"));
+    String watchersRow = ChatTest.first(redis.primary.call("ZRANGE", log, "0", "0"));
+    redis.stopReplicating();
+    // The old primary's clock is an hour ahead, and so are the positions that it stores.
+    long session = watcher.position() + Duration.ofHours(1).toMillis();
+    if (lastReadAnErasure) {
+      redis.primary.call("ZADD", log, "" + session, "another-digest");
+    } else {
+      redis.primary.call("ZADD", log, "" + -session, watchersRow);
+    }
+    eventually(() -> assertThat(watcher.position()).isEqualTo(session));
+    List<Boolean> heard = new CopyOnWriteArrayList<>();
+    watcher.onErasure(() -> heard.add(watcher.isErasedSince("zelda", session)));
+
+    try (Kermes other = handle(redis.replica.url()).build()) {
+      CompletableFuture<?> erasure = CompletableFuture.runAsync(
+          PersonalData.of(other, "zelda")::erase, task -> new Thread(task).start());
+      String digest = new ErasureLog(other).digestOf("zelda");
+      eventually(() -> assertThat(redis.replica.call("ZSCORE", log, digest)).isNotNull());
+      redis.failOver();
+      erasure.join();
+
+      eventually(() -> assertThat(heard).contains(true));
+      assertThat(watcher.isErasedSince("link", linksNewSession)).isFalse();
+      assertThat(ErasureWatcher.of(other).isErasedSince("zelda", session)).isTrue();
     }
   }
 
