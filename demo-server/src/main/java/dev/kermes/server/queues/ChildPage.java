@@ -11,6 +11,9 @@ record ChildPage(List<ChildView> children, Optional<String> next, long chars) {
   /** How much JSON of results one reply holds. The child that passes this is still included. */
   static final long MAX_CHARS = Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 64);
 
+  /** Leaves all the children for the client to list. */
+  static final ChildPage NONE_READ = new ChildPage(List.of(), Optional.of("0"), 0);
+
   /** A child in a flow, as its parent knows it. */
   record ChildView(String queue, String id, ChildJob.Outcome outcome, Optional<JsonNode> result) {}
 

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Lists;
 import dev.kermes.KermesException;
+import dev.kermes.OutcomeUnknownException;
+import dev.kermes.UnavailableException;
 import dev.kermes.queues.ChildJob;
 import dev.kermes.queues.Job;
 import dev.kermes.queues.JobQueue;
@@ -53,7 +55,8 @@ final class ClaimRoutes {
       Optional<String> group,
       @Description("Present for a parent in a flow") Optional<List<ChildPage.ChildView>> children,
 
-      @Description("Present if not all results fit. List the other children with this as `after`.")
+      @Description(
+          "Present if not all children are included. List the others with this as `after`.")
       Optional<String> moreChildren) {}
 
   record Claimed(List<ClaimedJob> jobs) {}
@@ -173,14 +176,13 @@ final class ClaimRoutes {
   }
 
   /** As in a Java worker, a payload that does not decode fails its attempt, and no other. */
-  private static Claimed decoded(List<Job<JsonNode>> jobs) {
+  static Claimed decoded(List<Job<JsonNode>> jobs) {
     List<ClaimedJob> claimed = new ArrayList<>();
     long charsLeft = ChildPage.MAX_CHARS;
     for (Job<JsonNode> job : jobs) {
       try {
-        List<ChildJob> children = job.children();
-        ChildPage page = ChildPage.of(children, 0, Integer.MAX_VALUE, charsLeft);
-        charsLeft -= page.chars();
+        Optional<ChildPage> page = firstChildren(job, charsLeft);
+        charsLeft -= page.map(ChildPage::chars).orElse(0L);
         claimed.add(new ClaimedJob(
             job.id(),
             job.token(),
@@ -188,8 +190,8 @@ final class ClaimRoutes {
             job.payload(),
             job.attempt(),
             job.group(),
-            children.isEmpty() ? Optional.empty() : Optional.of(page.children()),
-            page.next()));
+            page.map(ChildPage::children),
+            page.flatMap(ChildPage::next)));
       } catch (LeaseLostException ended) {
         // Another worker has finished it since this claim.
       } catch (KermesException e) {
@@ -197,5 +199,18 @@ final class ClaimRoutes {
       }
     }
     return new Claimed(claimed);
+  }
+
+  /** Empty for a job without children. */
+  private static Optional<ChildPage> firstChildren(Job<JsonNode> job, long maxChars) {
+    try {
+      List<ChildJob> children = job.children();
+      return children.isEmpty()
+          ? Optional.empty()
+          : Optional.of(ChildPage.of(children, 0, Integer.MAX_VALUE, maxChars));
+    } catch (UnavailableException | OutcomeUnknownException outage) {
+      // Giving the job back needs Redis too, and a lease that runs out would cost an attempt.
+      return Optional.of(ChildPage.NONE_READ);
+    }
   }
 }
