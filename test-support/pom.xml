@@ -22,11 +22,6 @@
 
   <dependencies>
     <dependency>
-      <groupId>dev.kermes</groupId>
-      <artifactId>kermes-local-redis</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
       <scope>provided</scope>

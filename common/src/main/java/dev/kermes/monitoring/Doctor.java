@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -42,8 +43,21 @@ public final class Doctor {
    * @param window from 10 milliseconds to 5 minutes. A longer one evens out bursts.
    */
   public static HealthReport examine(Kermes kermes, Duration window) {
+    return examine(
+        () -> NodeInfoReader.findNodes(DefaultKermes.of(kermes).redisson(), NODE_TIMEOUT), window);
+  }
+
+  /**
+   * As {@link #examine(Kermes, Duration)}, but without the replicas. It needs no connections other
+   * than the handle's own, so it suits a check that runs all the time.
+   */
+  public static HealthReport examinePrimaries(Kermes kermes, Duration window) {
+    return examine(() -> NodeInfoReader.findPrimaries(DefaultKermes.of(kermes).redisson()), window);
+  }
+
+  private static HealthReport examine(Supplier<List<Node>> findNodes, Duration window) {
     Checks.between("window", window, Duration.ofMillis(10), Duration.ofMinutes(5));
-    List<Node> nodes = NodeInfoReader.findNodes(DefaultKermes.of(kermes).redisson(), NODE_TIMEOUT);
+    List<Node> nodes = findNodes.get();
     List<InfoReply> before = read(nodes);
     try {
       Thread.sleep(window.toMillis());

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 import org.redisson.Redisson;
 import org.redisson.api.NodeType;
 import org.redisson.api.RedissonClient;
-import org.redisson.api.redisnode.RedisMasterSlave;
 import org.redisson.api.redisnode.RedisNode;
 import org.redisson.api.redisnode.RedisNodeAsync;
 import org.redisson.api.redisnode.RedisNodes;
@@ -67,32 +66,50 @@ public final class NodeInfoReader {
    * timeout, the nodes that were asked for it are returned in their place.
    */
   public static List<Node> findNodes(RedissonClient client, Duration timeout) {
+    List<Node> nodes = new ArrayList<>(findPrimaries(client));
+    nodes.addAll(new NodeInfoReader((Redisson) client, timeout).replicas());
+    return sortedByAddress(nodes);
+  }
+
+  /** Returns the primaries, sorted by address. They are read through the client's pools. */
+  public static List<Node> findPrimaries(RedissonClient client) {
+    return sortedByAddress(
+        primaries(client).stream().map(NodeInfoReader::pooled).toList());
+  }
+
+  /** Of two nodes with one address, the first is kept. */
+  private static List<Node> sortedByAddress(List<Node> nodes) {
     Map<String, Node> byAddress = new TreeMap<>();
-    for (Node node : new NodeInfoReader((Redisson) client, timeout).primariesThenReplicas()) {
-      byAddress.putIfAbsent(node.address(), node);
-    }
+    nodes.forEach(node -> byAddress.putIfAbsent(node.address(), node));
     return List.copyOf(byAddress.values());
   }
 
-  private List<Node> primariesThenReplicas() {
+  private static Collection<? extends RedisNode> primaries(RedissonClient client) {
     Config config = client.getConfig();
-    List<Node> nodes = new ArrayList<>();
     if (config.isSingleConfig()) {
-      nodes.add(pooled(client.getRedisNodes(RedisNodes.SINGLE).getInstance()));
+      return List.of(client.getRedisNodes(RedisNodes.SINGLE).getInstance());
     } else if (config.isClusterConfig()) {
-      client.getRedisNodes(RedisNodes.CLUSTER).getMasters().forEach(n -> nodes.add(pooled(n)));
-      nodes.addAll(askForReplicas(
-          connections.getEntrySet().stream().map(MasterSlaveEntry::getClient).toList(),
-          this::askClusterNode));
-    } else if (connections instanceof SentinelConnectionManager group) {
-      nodes.add(pooled(client.getRedisNodes(RedisNodes.SENTINEL_MASTER_SLAVE).getMaster()));
-      nodes.addAll(askForReplicas(group.getSentinels(), this::askSentinel));
-    } else {
-      RedisMasterSlave group = client.getRedisNodes(RedisNodes.MASTER_SLAVE);
-      nodes.add(pooled(group.getMaster()));
-      group.getSlaves().forEach(replica -> nodes.add(pooled(replica)));
+      return client.getRedisNodes(RedisNodes.CLUSTER).getMasters();
+    } else if (config.isSentinelConfig()) {
+      return List.of(client.getRedisNodes(RedisNodes.SENTINEL_MASTER_SLAVE).getMaster());
     }
-    return nodes;
+    return List.of(client.getRedisNodes(RedisNodes.MASTER_SLAVE).getMaster());
+  }
+
+  private List<Node> replicas() {
+    Config config = client.getConfig();
+    if (config.isSingleConfig()) {
+      return List.of();
+    } else if (config.isClusterConfig()) {
+      return askForReplicas(
+          connections.getEntrySet().stream().map(MasterSlaveEntry::getClient).toList(),
+          this::askClusterNode);
+    } else if (connections instanceof SentinelConnectionManager group) {
+      return askForReplicas(group.getSentinels(), this::askSentinel);
+    }
+    return client.getRedisNodes(RedisNodes.MASTER_SLAVE).getSlaves().stream()
+        .map(NodeInfoReader::pooled)
+        .toList();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // If one node fails, another one may answer.

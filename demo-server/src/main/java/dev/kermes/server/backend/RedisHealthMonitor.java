@@ -25,8 +25,12 @@ final class RedisHealthMonitor implements AutoCloseable {
   private volatile boolean outOfMemory;
 
   RedisHealthMonitor(Kermes kermes) {
+    this(kermes, MEMORY_WINDOW);
+  }
+
+  RedisHealthMonitor(Kermes kermes, Duration memoryWindow) {
     pings.start(PAUSE, () -> check(kermes));
-    memoryChecks.start(PAUSE, () -> checkMemory(kermes));
+    memoryChecks.start(PAUSE, () -> checkMemory(kermes, memoryWindow));
   }
 
   boolean isOutOfMemory() {
@@ -43,9 +47,9 @@ final class RedisHealthMonitor implements AutoCloseable {
     memoryChecks.close();
   }
 
-  private void checkMemory(Kermes kermes) {
+  private void checkMemory(Kermes kermes, Duration window) {
     try {
-      outOfMemory = Doctor.examine(kermes, MEMORY_WINDOW).nodes().stream()
+      outOfMemory = Doctor.examinePrimaries(kermes, window).nodes().stream()
           .flatMap(node -> node.findings().stream())
           .anyMatch(finding -> finding.code().equals("out-of-memory"));
     } catch (RuntimeException e) {
