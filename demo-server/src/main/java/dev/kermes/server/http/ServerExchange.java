@@ -1,10 +1,7 @@
 package dev.kermes.server.http;
 
-import java.io.IOException;
 import java.util.Map;
-import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A request and its reply, whether Javalin or {@link AsyncRouteHandler} carries them. */
@@ -20,22 +17,15 @@ public interface ServerExchange {
 
   Request request();
 
-  /**
-   * Whether the client has closed its connection, which Jetty does not notice once it has read the
-   * request. One that lost its network cannot be told from one that waits.
-   */
+  /** Whether the client has closed its connection. See {@link ClientActivity}. */
   default boolean clientHasLeft() {
-    try {
-      EndPoint socket = request().getConnectionMetaData().getConnection().getEndPoint();
-      int read = socket.fill(BufferUtil.allocate(1));
-      if (read > 0) {
-        // That byte began a pipelined request, which the client now has to send again.
-        replyHeader("Connection", "close");
-      }
-      return read < 0;
-    } catch (IOException e) {
-      return true;
+    ClientActivity client = ClientActivity.readFrom(
+        request().getConnectionMetaData().getConnection().getEndPoint());
+    if (client == ClientActivity.SENT_MORE) {
+      // That byte began a pipelined request, which the client now has to send again.
+      replyHeader("Connection", "close");
     }
+    return client == ClientActivity.LEFT;
   }
 
   void replyHeader(String name, String value);

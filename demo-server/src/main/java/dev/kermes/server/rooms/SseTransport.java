@@ -2,6 +2,7 @@ package dev.kermes.server.rooms;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kermes.server.http.ClientActivity;
 import dev.kermes.server.http.Problem;
 import io.javalin.http.Context;
 import jakarta.servlet.ServletOutputStream;
@@ -13,7 +14,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.eclipse.jetty.ee10.servlet.ServletChannel;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
-import org.eclipse.jetty.util.BufferUtil;
 
 /** Server-sent events, written without blocking, so that an open stream holds no thread. */
 final class SseTransport implements StreamTransport, WriteListener {
@@ -56,11 +56,8 @@ final class SseTransport implements StreamTransport, WriteListener {
   /** A client sends nothing during a stream, so anything to read is its end. */
   @Override
   public synchronized boolean hasClientLeft() {
-    try {
-      return !done.isDone() && channel.getEndPoint().fill(BufferUtil.allocate(1)) != 0;
-    } catch (IOException e) {
-      return true;
-    }
+    return !done.isDone()
+        && ClientActivity.readFrom(channel.getEndPoint()) != ClientActivity.WAITING;
   }
 
   @Override
