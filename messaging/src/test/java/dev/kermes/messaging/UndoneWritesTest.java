@@ -13,7 +13,7 @@ import dev.kermes.PersonalData;
 import dev.kermes.PersonalDataSource;
 import dev.kermes.localredis.FaultProxy;
 import dev.kermes.localredis.LocalCluster;
-import dev.kermes.testsupport.StagedFailover;
+import dev.kermes.localredis.StagedFailover;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
@@ -37,10 +37,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class UndoneWritesTest {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  private final StagedFailover redis = new StagedFailover();
+  private final StagedFailover redis = StagedFailover.start();
   private final MeterRegistry meters = new SimpleMeterRegistry();
   private final Kermes kermes =
-      handle(redis.address.url()).meterRegistry(meters).build();
+      handle(redis.address().url()).meterRegistry(meters).build();
 
   @AfterEach
   void stop() {
@@ -68,7 +68,7 @@ class UndoneWritesTest {
 
   @Test
   void aSendThatIsRepeatedAfterAFailoverDoesNotHideTheLostMessageBeforeIt() {
-    try (FaultProxy sendersProxy = FaultProxy.to(redis.primary);
+    try (FaultProxy sendersProxy = FaultProxy.to(redis.primary());
         Kermes sending = handle(sendersProxy.url()).build()) {
       RecordingListener heard = new RecordingListener();
       Room.open(kermes, "lobby").subscribe(heard);
@@ -97,7 +97,7 @@ class UndoneWritesTest {
     room.addMember("bob");
     redis.stopReplicating();
     room.send("ada", "lost");
-    redis.address.delayReplies(Duration.ofMillis(500));
+    redis.address().delayReplies(Duration.ofMillis(500));
     List<String> notified = new CopyOnWriteArrayList<>();
     UnreadNotifier.start(
         kermes, unread -> unread.messages().forEach(message -> notified.add(message.text())));
@@ -106,9 +106,9 @@ class UndoneWritesTest {
     await()
         .atMost(PATIENCE)
         .pollInterval(Duration.ofMillis(5))
-        .until(() ->
-            !notified.isEmpty() && List.of().equals(redis.primary.call("KEYS", "*notifications*")));
-    redis.address.dropReplies();
+        .until(() -> !notified.isEmpty()
+            && List.of().equals(redis.primary().call("KEYS", "*notifications*")));
+    redis.address().dropReplies();
     sendOnReplica("ada", "same number");
     redis.failOver();
 
@@ -155,8 +155,10 @@ class UndoneWritesTest {
   @Test
   void anErasureThatFailoversKeepInterruptingFails() {
     PersonalData zelda = PersonalData.of(kermes, "zelda").including(sourceThat(() -> {
-      redis.primary.call("REPLICAOF", "127.0.0.1", String.valueOf(redis.replica.port()));
-      redis.primary.promote();
+      redis
+          .primary()
+          .call("REPLICAOF", "127.0.0.1", String.valueOf(redis.replica().port()));
+      redis.primary().promote();
     }));
 
     assertThatThrownBy(zelda::erase)
@@ -189,8 +191,8 @@ class UndoneWritesTest {
 
   @Test
   void anErasureRunsOnceWithoutAFailoverWhetherOrNotInfoIsAllowed() {
-    String withoutInfo = redis.primary.addUser("app", "~* &* +@all -info");
-    for (String url : List.of(redis.primary.url(), withoutInfo)) {
+    String withoutInfo = redis.primary().addUser("app", "~* &* +@all -info");
+    for (String url : List.of(redis.primary().url(), withoutInfo)) {
       try (Kermes handle = handle(url).build()) {
         AtomicInteger passes = new AtomicInteger();
 
@@ -209,25 +211,25 @@ class UndoneWritesTest {
     ErasureWatcher watcher = ErasureWatcher.of(kermes);
     PersonalData.of(kermes, "link").erase();
     long linksNewSession = watcher.position();
-    String log = ChatTest.first(redis.primary.call("KEYS", "*erasures*"));
-    String watchersRow = ChatTest.first(redis.primary.call("ZRANGE", log, "0", "0"));
+    String log = ChatTest.first(redis.primary().call("KEYS", "*erasures*"));
+    String watchersRow = ChatTest.first(redis.primary().call("ZRANGE", log, "0", "0"));
     redis.stopReplicating();
     // The old primary's clock is an hour ahead, and so are the positions that it stores.
     long session = watcher.position() + Duration.ofHours(1).toMillis();
     if (lastReadAnErasure) {
-      redis.primary.call("ZADD", log, "" + session, "another-digest");
+      redis.primary().call("ZADD", log, "" + session, "another-digest");
     } else {
-      redis.primary.call("ZADD", log, "" + -session, watchersRow);
+      redis.primary().call("ZADD", log, "" + -session, watchersRow);
     }
     eventually(() -> assertThat(watcher.position()).isEqualTo(session));
     List<Boolean> heard = new CopyOnWriteArrayList<>();
     watcher.onErasure(() -> heard.add(watcher.isErasedSince("zelda", session)));
 
-    try (Kermes other = handle(redis.replica.url()).build()) {
+    try (Kermes other = handle(redis.replica().url()).build()) {
       CompletableFuture<?> erasure = CompletableFuture.runAsync(
           PersonalData.of(other, "zelda")::erase, task -> new Thread(task).start());
       String digest = new ErasureLog(other).digestOf("zelda");
-      eventually(() -> assertThat(redis.replica.call("ZSCORE", log, digest)).isNotNull());
+      eventually(() -> assertThat(redis.replica().call("ZSCORE", log, digest)).isNotNull());
       redis.failOver();
       erasure.join();
 
@@ -264,7 +266,7 @@ class UndoneWritesTest {
   }
 
   private Message sendOnReplica(String author, String text) {
-    try (Kermes other = handle(redis.replica.url()).build()) {
+    try (Kermes other = handle(redis.replica().url()).build()) {
       return Room.open(other, "lobby").send(author, text);
     }
   }
