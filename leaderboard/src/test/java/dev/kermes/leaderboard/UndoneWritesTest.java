@@ -7,8 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.kermes.Kermes;
 import dev.kermes.UnavailableException;
-import dev.kermes.localredis.FaultProxy;
-import dev.kermes.localredis.LocalRedis;
+import dev.kermes.localredis.StagedFailover;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,18 +19,14 @@ import org.junit.jupiter.api.Test;
 class UndoneWritesTest {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  private final LocalRedis primary = LocalRedis.start();
-  private final LocalRedis replica = primary.startReplica();
-  private final FaultProxy address = FaultProxy.to(primary);
+  private final StagedFailover redis = StagedFailover.start();
   private final Kermes kermes =
-      Kermes.builder().url(address.url()).timeout(PATIENCE).build();
+      Kermes.builder().url(redis.address().url()).timeout(PATIENCE).build();
 
   @AfterEach
   void stop() {
     kermes.close();
-    address.close();
-    replica.close();
-    primary.close();
+    redis.close();
   }
 
   @Test
@@ -41,13 +36,13 @@ class UndoneWritesTest {
     board.onPeriodEnd(SEASON, "prizes", (period, standings) -> {
       handled.add(period.id() + " " + standings.top(1).entries().get(0).member());
       if (handled.size() == 1) {
-        failOver();
+        redis.failOver();
         board.submit("bob", 2);
         board.closeSeason(1);
       }
     });
     board.submit("ada", 1);
-    stopReplicating();
+    redis.stopReplicating();
 
     board.closeSeason(1);
 
@@ -61,15 +56,15 @@ class UndoneWritesTest {
     List<String> winners = new CopyOnWriteArrayList<>();
     Leaderboard board = seasons().build();
     board.submit("ada", 1);
-    stopReplicating();
+    redis.stopReplicating();
     board.closeSeason(1);
     // The registration has seen season 1 as closed, and is then sent to the new primary.
-    address.failOverAfterNextRequest("prizes", replica);
+    redis.address().failOverAfterNextRequest("prizes", redis.replica());
     board.onPeriodEnd(
         SEASON,
         "prizes",
         (period, standings) -> winners.add(standings.top(1).entries().get(0).member()));
-    assertThat(address.cuts()).isOne();
+    assertThat(redis.address().cuts()).isOne();
 
     board.submit("bob", 2);
     board.closeSeason(1);
@@ -81,11 +76,11 @@ class UndoneWritesTest {
   void theDeletionOfAnUndoneSeasonSparesTheRealOne() {
     Leaderboard board = seasons().build();
     board.submit("ada", 1);
-    stopReplicating();
+    redis.stopReplicating();
     board.closeSeason(1);
     PeriodMaintenance periods = new PeriodMaintenance(board.store);
     PeriodListing undone = periods.snapshot(PeriodMaintenance.ALL, true).await();
-    failOver();
+    redis.failOver();
     board.submit("bob", 2);
     board.closeSeason(1);
 
@@ -98,17 +93,17 @@ class UndoneWritesTest {
   void aBanThatIsListedIsEnforced() {
     Leaderboard board = Leaderboard.builder(kermes, "arena").build();
     board.submit("ada", 1);
-    stopReplicating();
+    redis.stopReplicating();
     // This leaves time to fail over between the ban's write and its reply.
-    address.delayReplies(Duration.ofMillis(500));
+    redis.address().delayReplies(Duration.ofMillis(500));
     CompletableFuture<Void> banned =
         CompletableFuture.runAsync(() -> board.ban("eve"), task -> new Thread(task).start());
     await()
         .atMost(PATIENCE)
         .pollInterval(Duration.ofMillis(5))
-        .until(() -> !List.of().equals(primary.call("KEYS", "*:bans")));
-    address.dropReplies();
-    failOver();
+        .until(() -> !List.of().equals(redis.primary().call("KEYS", "*:bans")));
+    redis.address().dropReplies();
+    redis.failOver();
     banned.join();
 
     assertThat(board.isBanned("eve")).isEqualTo(refuses(board, "eve"));
@@ -118,9 +113,9 @@ class UndoneWritesTest {
   void metadataIsNeverDroppedSilently() {
     Leaderboard board = Leaderboard.builder(kermes, "arena").build();
     board.submit("ada", 1);
-    stopReplicating();
+    redis.stopReplicating();
     board.submit(Score.of("lost", 2).withMetadata("[1]"));
-    failOver();
+    redis.failOver();
     Score score = Score.of("bob", 3).withMetadata("[2]");
 
     assertThatThrownBy(() -> board.submit(score)).isInstanceOf(UnavailableException.class);
@@ -139,16 +134,5 @@ class UndoneWritesTest {
 
   private LeaderboardBuilder seasons() {
     return Leaderboard.builder(kermes, "arena").cycles(SEASON).grace(Duration.ZERO);
-  }
-
-  private void stopReplicating() {
-    replica.awaitCaughtUpWith(primary);
-    replica.promote();
-  }
-
-  private void failOver() {
-    address.retarget(replica);
-    address.cutConnections();
-    address.heal();
   }
 }

@@ -7,26 +7,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kermes.Kermes;
-import dev.kermes.localredis.FaultProxy;
-import dev.kermes.localredis.LocalRedis;
+import dev.kermes.localredis.StagedFailover;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** What a process did on a primary that a failover has replaced must not spoil later writes. */
 class UndoneWritesTest {
-  private final LocalRedis primary = LocalRedis.start();
-  private final LocalRedis replica = primary.startReplica();
-  private final FaultProxy address = FaultProxy.to(primary);
+  private final StagedFailover redis = StagedFailover.start();
   private final Kermes kermes =
-      Kermes.builder().url(address.url()).timeout(PATIENCE).build();
+      Kermes.builder().url(redis.address().url()).timeout(PATIENCE).build();
 
   @AfterEach
   void stop() {
     kermes.close();
-    address.close();
-    replica.close();
-    primary.close();
+    redis.close();
   }
 
   @Test
@@ -35,10 +30,9 @@ class UndoneWritesTest {
     List<JobOptions> exclusive =
         List.of(OPTIONS.limitKey("k"), OPTIONS.group("g"), OPTIONS.debounceKey("d"));
     exclusive.forEach(options -> queue.enqueue("first", options));
-    stopReplicating();
+    redis.stopReplicating();
     List<Job<String>> undone = queue.claim(9, LONG);
-    address.retarget(replica);
-    address.cutConnections();
+    redis.failOver();
     List<Job<String>> real = queue.claim(9, LONG);
     exclusive.forEach(options -> queue.enqueue("second", options));
 
@@ -58,21 +52,16 @@ class UndoneWritesTest {
   void aClaimThatIsSentAgainCountsOnceAgainstTheRateLimit() {
     JobQueue<String> queue = builder().rateLimit(3, LONG).build();
     QueueFixture.numbers(5).forEach(queue::enqueue);
-    stopReplicating();
+    redis.stopReplicating();
 
-    address.failOverAfterNextRequest(":claims", replica);
+    redis.address().failOverAfterNextRequest(":claims", redis.replica());
 
     assertThat(queue.claim(2, LONG)).extracting(Job::payload).containsExactly("0", "1");
-    assertThat(address.cuts()).isOne();
+    assertThat(redis.address().cuts()).isOne();
     assertThat(queue.claim(9, LONG)).extracting(Job::payload).containsExactly("2");
   }
 
   private JobQueueBuilder<String> builder() {
     return JobQueue.builder(kermes, "jobs", String.class);
-  }
-
-  private void stopReplicating() {
-    replica.awaitCaughtUpWith(primary);
-    replica.promote();
   }
 }

@@ -7,8 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kermes.Kermes;
 import dev.kermes.PersonalData;
 import dev.kermes.internal.script.ScriptReply;
-import dev.kermes.localredis.FaultProxy;
-import dev.kermes.localredis.LocalRedis;
+import dev.kermes.localredis.StagedFailover;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -16,18 +15,14 @@ import org.junit.jupiter.api.Test;
 
 /** What a process did on a primary that a failover has replaced must not spoil later writes. */
 class UndoneWritesTest {
-  private final LocalRedis primary = LocalRedis.start();
-  private final LocalRedis replica = primary.startReplica();
-  private final FaultProxy address = FaultProxy.to(primary);
+  private final StagedFailover redis = StagedFailover.start();
   private final Kermes kermes =
-      Kermes.builder().url(address.url()).timeout(Duration.ofMinutes(1)).build();
+      Kermes.builder().url(redis.address().url()).timeout(Duration.ofMinutes(1)).build();
 
   @AfterEach
   void stop() {
     kermes.close();
-    address.close();
-    replica.close();
-    primary.close();
+    redis.close();
   }
 
   @Test
@@ -38,15 +33,15 @@ class UndoneWritesTest {
     // The undos among these events make a flush read the rows, and replace them.
     shop.recordAll(RandomEvents.of(1, 100));
     ScriptReply segment = stored.sealAndDie();
-    stopReplicating();
+    redis.stopReplicating();
     journal.flush();
 
     // The process that sealed the segment goes on. It reads the old primary, and writes to the new.
-    address.failOverAfterNextRequest(":rows", replica);
+    redis.address().failOverAfterNextRequest(":rows", redis.replica());
     journal.writeRows(
         segment.get(0).asString(), PairJournalRecords.byRow(segment.get(2).asBytes()), 0);
 
-    assertThat(address.cuts()).isOne();
+    assertThat(redis.address().cuts()).isOne();
     stored.assertCountersMatchHistories(USERS, ITEMS);
   }
 
@@ -54,15 +49,15 @@ class UndoneWritesTest {
   void aDeletionLeavesNoPartitionThatAnErasureWouldMiss() {
     Recommender shop = shop().partitions(2).build();
     USERS.forEach(user -> shop.record(Event.like(user, "a")));
-    stopReplicating();
+    redis.stopReplicating();
 
     // The first partition is deleted last, so this undoes the deletion of the second.
-    address.failOverAfterNextRequest("{recommender:shop}:users", replica);
+    redis.address().failOverAfterNextRequest("{recommender:shop}:users", redis.replica());
     shop.delete();
     USERS.forEach(user -> PersonalData.of(kermes, user).erase());
 
-    assertThat(address.cuts()).isOne();
-    assertThat((List<?>) replica.call("KEYS", "*recommender*")).isEmpty();
+    assertThat(redis.address().cuts()).isOne();
+    assertThat((List<?>) redis.replica().call("KEYS", "*recommender*")).isEmpty();
   }
 
   @Test
@@ -72,22 +67,17 @@ class UndoneWritesTest {
     // The erasure of so many items takes two commits.
     List<String> items = RandomEvents.ids("i", 150);
     shop.recordAll(items.stream().map(item -> Event.like("u0", item)).toList());
-    stopReplicating();
+    redis.stopReplicating();
 
-    address.failOverAfterNextRequest(":popular", replica);
+    redis.address().failOverAfterNextRequest(":popular", redis.replica());
     shop.forget("u0");
 
-    assertThat(address.cuts()).isOne();
+    assertThat(redis.address().cuts()).isOne();
     stored.assertCountersMatchHistories(List.of("u0"), items);
     assertThat(shop.history("u0")).isEmpty();
   }
 
   private RecommenderBuilder shop() {
     return Recommender.builder(kermes, "shop").staleness(Duration.ZERO);
-  }
-
-  private void stopReplicating() {
-    replica.awaitCaughtUpWith(primary);
-    replica.promote();
   }
 }
