@@ -3,6 +3,8 @@ package dev.kermes.cache;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Maps;
+import dev.kermes.OutcomeUnknownException;
+import dev.kermes.UnavailableException;
 import dev.kermes.internal.RedisKey;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -48,12 +50,20 @@ public final class CacheChange implements AutoCloseable {
    * @param invalidations calls {@code invalidate}, {@code invalidateTag} or {@code invalidateAll}
    *     on any caches
    * @throws dev.kermes.KermesException if Redis cannot be reached. Do not change the database then.
+   *     This process applies the invalidations as soon as it can.
    */
   public static CacheChange begin(Runnable invalidations) {
     CacheChange change =
         new CacheChange(Maps.transformValues(collect(invalidations), WriteCommand::asRemoval));
     if (CacheTransaction.current() == null) {
-      change.locks = WriteLocks.place(List.copyOf(change.removals.values()));
+      List<WriteCommand> removals = List.copyOf(change.removals.values());
+      try {
+        change.locks = WriteLocks.place(removals);
+      } catch (UnavailableException | OutcomeUnknownException e) {
+        // The caller may have changed the database already, or may go ahead all the same.
+        removals.forEach(removal -> removal.layout().shared.replay.add(removal, null));
+        throw e;
+      }
     }
     return change;
   }

@@ -2,6 +2,7 @@ package dev.kermes.cache;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.collect.Lists;
 import dev.kermes.Kermes;
 import dev.kermes.KermesException;
 import dev.kermes.cache.Cached.Source;
@@ -47,7 +48,8 @@ public final class CacheTransaction implements AutoCloseable {
 
   private final List<Runnable> fills = new ArrayList<>();
   private final Map<RedisKey, Load> loads = new HashMap<>();
-  private final DataFreshness databaseView = new DataFreshness(System.nanoTime());
+  private final DataFreshness databaseView;
+  private final @Nullable CacheTransaction outer;
   private final boolean readOnly;
   private long fillBytes;
   private boolean fillsAreCommitted;
@@ -57,8 +59,10 @@ public final class CacheTransaction implements AutoCloseable {
   /** What this transaction loaded, and the lease that it was loaded under. */
   private record Load(StoredEntry entry, String lease) {}
 
-  private CacheTransaction(boolean readOnly) {
+  private CacheTransaction(boolean readOnly, @Nullable CacheTransaction outer) {
     this.readOnly = readOnly;
+    this.outer = outer;
+    this.databaseView = outer == null ? new DataFreshness(System.nanoTime()) : outer.databaseView;
     resume();
   }
 
@@ -68,7 +72,7 @@ public final class CacheTransaction implements AutoCloseable {
    * @throws IllegalStateException if the thread has one that is not suspended
    */
   public static CacheTransaction begin() {
-    return new CacheTransaction(false);
+    return new CacheTransaction(false, null);
   }
 
   /**
@@ -78,7 +82,16 @@ public final class CacheTransaction implements AutoCloseable {
    * by itself.
    */
   public static CacheTransaction beginReadOnly() {
-    return new CacheTransaction(true);
+    return new CacheTransaction(true, null);
+  }
+
+  /**
+   * Starts a transaction on another database, while this suspended one can still be used. Its
+   * changes and loads may concern either. So its puts become invalidations, which are repeated at
+   * this transaction's commit, and its loads wait for that commit too.
+   */
+  public CacheTransaction beginInner(boolean readOnly) {
+    return new CacheTransaction(readOnly, this);
   }
 
   /**
@@ -126,11 +139,13 @@ public final class CacheTransaction implements AutoCloseable {
   public void beforeCommit(@Nullable Connection connection) {
     checkState(!ended && locks == null, "This cache transaction is committing or has ended.");
     // Whether the application's later changes to an object reach the database is not known.
-    writes.replaceAll((key, write) -> write.unlessChanged());
+    writes.replaceAll((key, write) -> outer == null ? write.unlessChanged() : write.asRemoval());
     if (!fills.isEmpty() || writes.values().stream().anyMatch(write -> write.entry() != null)) {
       try {
+        // A pool may answer from memory, and would then hide a failed transaction.
         fillsAreCommitted = connection == null
-            || connection.getTransactionIsolation() != Connection.TRANSACTION_READ_UNCOMMITTED;
+            || connection.unwrap(Connection.class).getTransactionIsolation()
+                != Connection.TRANSACTION_READ_UNCOMMITTED;
       } catch (SQLException aborted) {
         // PostgreSQL's commit of a failed transaction can roll back without an error.
         rolledBackToSavepoint();
@@ -154,8 +169,11 @@ public final class CacheTransaction implements AutoCloseable {
     locks = null;
     close();
     placed.complete(writes.values().stream().map(WriteCommand::withCurrentValue).toList());
-    if (fillsAreCommitted) {
+    if (fillsAreCommitted && outer == null) {
       fills.forEach(Runnable::run);
+    } else if (fillsAreCommitted && outer != null && outer.fillBytes <= MAX_FILL_BYTES) {
+      outer.fills.addAll(fills);
+      outer.fillBytes += fillBytes;
     }
   }
 
@@ -233,7 +251,11 @@ public final class CacheTransaction implements AutoCloseable {
   /** Whether this thread's loaders may see rows that are not committed. */
   static boolean mayHaveWritten() {
     CacheTransaction open = CURRENT.get();
-    return open != null && !(open.readOnly && open.writes.isEmpty());
+    return open != null && open.mayHoldChanges();
+  }
+
+  private boolean mayHoldChanges() {
+    return !readOnly || !writes.isEmpty() || (outer != null && outer.mayHoldChanges());
   }
 
   DataFreshness databaseView() {
@@ -241,10 +263,16 @@ public final class CacheTransaction implements AutoCloseable {
   }
 
   void dropValuesThatCarry(RedisKey stamp) {
+    if (outer != null) {
+      outer.dropValuesThatCarry(stamp);
+    }
     writes.replaceAll((key, earlier) -> earlier.carries(stamp) ? earlier.asRemoval() : earlier);
   }
 
   void defer(List<WriteCommand> more) {
+    if (outer != null) {
+      outer.defer(Lists.transform(more, WriteCommand::asRemoval));
+    }
     loads.clear();
     for (WriteCommand write : more) {
       checkState(
@@ -272,7 +300,8 @@ public final class CacheTransaction implements AutoCloseable {
   }
 
   /** Corrects a read of Redis for the changes and loads that this transaction has not committed. */
-  <K, V> Observation<K, V> view(Observation<K, V> seen, RedisCacheComponents<K, V> redis) {
+  <K, V> Observation<K, V> view(Observation<K, V> inRedis, RedisCacheComponents<K, V> redis) {
+    Observation<K, V> seen = outer == null ? inRedis : outer.view(inRedis, redis);
     WriteCommand own = writes.get(KeyShards.baseOf(seen.target().entry()));
     if (own != null) {
       StoredEntry entry = own.entry();

@@ -181,10 +181,11 @@ class TransactionTest extends CacheFixture {
   /** SQLite is always SERIALIZABLE, so other databases' answers are put in its mouth. */
   private Connection answeringIsolation(Callable<Integer> answer) {
     return Reflection.newProxy(
-        Connection.class,
-        (proxy, method, arguments) -> method.getName().equals("getTransactionIsolation")
-            ? answer.call()
-            : method.invoke(connection, arguments));
+        Connection.class, (proxy, method, arguments) -> switch (method.getName()) {
+          case "getTransactionIsolation" -> answer.call();
+          case "unwrap" -> proxy;
+          default -> method.invoke(connection, arguments);
+        });
   }
 
   private Connection open() throws SQLException {

@@ -20,13 +20,13 @@ final class AnnotatedMethodCache extends AbstractSpringCache {
   private final CacheErrorHandler errors;
   private volatile @Nullable Lookup<TypedValue<?>> read;
 
-  final AnnotatedWrite write;
+  final SpringCacheWrite write;
 
   AnnotatedMethodCache(TypedCacheRegistry types, TypedCache declared, CacheErrorHandler errors) {
     super(types);
     this.errors = errors;
     this.declared = declared;
-    this.write = new AnnotatedWrite(types);
+    this.write = new SpringCacheWrite(types);
   }
 
   @Override

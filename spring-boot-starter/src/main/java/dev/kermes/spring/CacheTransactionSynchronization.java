@@ -23,9 +23,16 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 /** Drives a {@link CacheTransaction} through the life of one Spring transaction. */
 final class CacheTransactionSynchronization implements TransactionSynchronization {
   private static final int MAX_ERROR_REPORTS = 1000;
+  private static final ThreadLocal<@Nullable CacheTransactionSynchronization> LAST_SUSPENDED =
+      new ThreadLocal<>();
 
   private final TransactionExecution owner;
   private final CacheTransaction cache;
+  private final @Nullable CacheTransactionSynchronization suspendedBefore = LAST_SUSPENDED.get();
+
+  /** That of another transaction manager, whose connection this one's code can still use. */
+  private final @Nullable CacheTransactionSynchronization outer;
+
   private final List<Consumer<RuntimeException>> errorReports = new ArrayList<>();
   private final Map<Object, Runnable> onCommitted = new HashMap<>();
   private final List<Runnable> onSuspend = new ArrayList<>();
@@ -45,9 +52,17 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
     boolean readsUncommitted = Objects.equals(
         TransactionSynchronizationManager.getCurrentTransactionIsolationLevel(),
         Connection.TRANSACTION_READ_UNCOMMITTED);
-    this.cache = owner.isReadOnly() && !readsUncommitted
-        ? CacheTransaction.beginReadOnly()
-        : CacheTransaction.begin();
+    boolean readsCommitted = owner.isReadOnly() && !readsUncommitted;
+    CacheTransactionSynchronization bound = suspendedBefore;
+    while (bound != null && (bound.ended || !bound.isAmong(boundAtStart))) {
+      bound = bound.suspendedBefore;
+    }
+    this.outer = bound;
+    if (bound != null) {
+      this.cache = bound.cache.beginInner(readsCommitted);
+    } else {
+      this.cache = readsCommitted ? CacheTransaction.beginReadOnly() : CacheTransaction.begin();
+    }
   }
 
   /** Null also in the callbacks that follow a commit. */
@@ -81,6 +96,9 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
     if (errorReports.size() < MAX_ERROR_REPORTS) {
       errorReports.add(report);
     }
+    if (outer != null) {
+      outer.onCacheError(report);
+    }
   }
 
   /** Runs after the database's commit and before the caches'. It replaces one with an equal id. */
@@ -94,8 +112,11 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
   }
 
   /** Any thread may call this. It does nothing if the commit is over. */
-  void evictAtCommit(Runnable eviction) {
-    evictionsFromElsewhere.add(eviction);
+  void evictAtCommit(Runnable eviction, Consumer<RuntimeException> report) {
+    evictionsFromElsewhere.add(() -> {
+      onCacheError(report);
+      eviction.run();
+    });
   }
 
   /** Runs a method, and tells the listener before any of its work leaves this transaction. */
@@ -157,10 +178,12 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
   public void suspend() {
     onSuspend.forEach(Runnable::run);
     cache.suspend();
+    LAST_SUSPENDED.set(this);
   }
 
   @Override
   public void resume() {
+    LAST_SUSPENDED.set(suspendedBefore);
     if (!ended) {
       cache.resume();
     }
@@ -202,6 +225,11 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
       }
     }
     recordEnd();
+  }
+
+  /** A manager unbinds its resources only when it suspends a transaction of its own. */
+  private boolean isAmong(List<Object> resources) {
+    return !boundAtStart.isEmpty() && resources.containsAll(boundAtStart);
   }
 
   private void takeEvictionsFromElsewhere() {

@@ -1,9 +1,12 @@
 package dev.kermes.spring;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.FluentIterable;
 import com.google.common.collect.Lists;
 import dev.kermes.internal.Failures;
 import dev.kermes.spring.TypeAwareCacheInterceptor.WriteOperation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -30,15 +33,15 @@ final class KeyLockingInvocation {
   /** How many of the call's subscriptions, or the call itself, hold marks. */
   private final AtomicInteger marking;
 
+  private boolean isCacheable;
   private volatile boolean hasMarked;
   private volatile boolean isUnfinished;
 
   /** Null if the method is unfinished because its subscriber has cancelled. */
   private volatile @Nullable Throwable failure;
 
-  /** @param operations filled in by Spring's interceptor before it invokes the method */
-  KeyLockingInvocation(List<WriteOperation> operations, Class<?> returnType) {
-    this(operations, returnType, new AtomicInteger());
+  KeyLockingInvocation(Class<?> returnType) {
+    this(new ArrayList<>(), returnType, new AtomicInteger());
   }
 
   private KeyLockingInvocation(
@@ -46,6 +49,15 @@ final class KeyLockingInvocation {
     this.operations = operations;
     this.returnType = returnType;
     this.marking = marking;
+  }
+
+  /** Spring's interceptor adds the method's annotations before it invokes the method. */
+  void addWrite(WriteOperation operation) {
+    operations.add(operation);
+  }
+
+  void addRead() {
+    isCacheable = true;
   }
 
   @Nullable
@@ -79,7 +91,11 @@ final class KeyLockingInvocation {
   }
 
   private @Nullable Object invoke(CacheOperationInvoker method) {
-    writes().forEach(AnnotatedWrite::start);
+    if (isCacheable) {
+      // Such an eviction forces a reload, whose result a mark would keep out.
+      operations.removeIf(WriteOperation::evictsFirst);
+    }
+    writes().forEach(SpringCacheWrite::start);
     CacheTransactionSynchronization transaction = ThreadTransaction.open();
     if (transaction == null && publisherAdapter() == null) {
       mark();
@@ -103,18 +119,38 @@ final class KeyLockingInvocation {
         : ReactiveAdapterRegistry.getSharedInstance().getAdapter(returnType);
   }
 
-  private List<AnnotatedWrite> writes() {
+  private List<SpringCacheWrite> writes() {
     return FluentIterable.from(operations)
         .transformAndConcat(WriteOperation::writes)
         .toList();
   }
 
+  /** It tries every cache even after a failure, so that each eviction is kept for a replay. */
   private void mark() {
-    if (!hasMarked) {
-      hasMarked = true;
-      marking.incrementAndGet();
-      operations.forEach(WriteOperation::mark);
+    if (hasMarked) {
+      return;
     }
+    hasMarked = true;
+    marking.incrementAndGet();
+    RuntimeException first = null;
+    for (Runnable step :
+        FluentIterable.from(operations).transformAndConcat(WriteOperation::markingSteps)) {
+      try {
+        step.run();
+      } catch (RuntimeException e) {
+        first = requireNonNullElse(first, e);
+      }
+    }
+    if (first != null) {
+      unmark();
+      throw first;
+    }
+  }
+
+  private void unmark() {
+    hasMarked = false;
+    int stillRunning = marking.decrementAndGet();
+    writes().forEach(write -> write.unmark(stillRunning));
   }
 
   private void end() {
@@ -125,8 +161,7 @@ final class KeyLockingInvocation {
     }
     if (hasMarked) {
       repeatEarlyEvictions();
-      int stillRunning = marking.decrementAndGet();
-      writes().forEach(write -> write.unmark(stillRunning));
+      unmark();
     }
   }
 
@@ -135,7 +170,7 @@ final class KeyLockingInvocation {
    */
   private void repeatEarlyEvictions() {
     boolean isEarly = false;
-    for (AnnotatedWrite write : Lists.reverse(writes())) {
+    for (SpringCacheWrite write : Lists.reverse(writes())) {
       if (isEarly) {
         write.repeatEviction();
       }
@@ -149,7 +184,7 @@ final class KeyLockingInvocation {
       return adapter.fromPublisher(Flux.using(
           () -> new KeyLockingInvocation(call.operations, call.returnType, call.marking),
           subscription -> {
-            subscription.writes().forEach(AnnotatedWrite::start);
+            subscription.writes().forEach(SpringCacheWrite::start);
             subscription.mark();
             subscription.isUnfinished = true;
             // A single value is followed by a cancellation, and not by completion.

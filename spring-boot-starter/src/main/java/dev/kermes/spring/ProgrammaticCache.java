@@ -58,6 +58,13 @@ final class ProgrammaticCache extends AbstractSpringCache {
   @Override
   void change(
       Runnable change, Runnable eviction, BiConsumer<CacheErrorHandler, RuntimeException> report) {
+    if (change.equals(eviction)
+        && ThreadTransaction.open() == null
+        && ThreadTransaction.ended() != null) {
+      // A statement of this callback may not be committed yet.
+      new SpringCacheWrite(types).apply(change, eviction, failure -> {});
+      return;
+    }
     try (CacheSession unused = CacheSession.begin()) {
       change.run();
     }

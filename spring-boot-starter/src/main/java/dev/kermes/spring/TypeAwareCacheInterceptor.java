@@ -3,6 +3,7 @@ package dev.kermes.spring;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.FluentIterable;
 import com.google.common.collect.Iterables;
 import dev.kermes.KermesException;
 import java.lang.reflect.Method;
@@ -36,21 +37,20 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
   private static final long serialVersionUID = 1;
 
   /** Spring creates a call's operations on the calling thread, before it runs anything else. */
-  private static final ThreadLocal<@Nullable List<WriteOperation>> WRITES = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable KeyLockingInvocation> CALL = new ThreadLocal<>();
 
   private final transient Set<Method> warned = ConcurrentHashMap.newKeySet();
 
   @Override
   protected @Nullable Object execute(
       CacheOperationInvoker invoker, Object target, Method method, @Nullable Object[] args) {
-    List<WriteOperation> outer = WRITES.get();
-    List<WriteOperation> writes = new ArrayList<>();
-    KeyLockingInvocation call = new KeyLockingInvocation(writes, method.getReturnType());
-    WRITES.set(writes);
+    KeyLockingInvocation outer = CALL.get();
+    KeyLockingInvocation call = new KeyLockingInvocation(method.getReturnType());
+    CALL.set(call);
     try {
       return call.run(invoker, marking -> super.execute(marking, target, method, args));
     } finally {
-      WRITES.set(outer);
+      CALL.set(outer);
     }
   }
 
@@ -61,12 +61,14 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
       @Nullable Object[] args,
       Object target,
       Class<?> targetClass) {
+    KeyLockingInvocation call = requireNonNull(CALL.get());
     if (operation instanceof CacheableOperation) {
+      call.addRead();
       return super.getOperationContext(operation, method, args, target, targetClass);
     }
     WriteOperation write =
         new WriteOperation(getCacheOperationMetadata(operation, method, targetClass), args, target);
-    requireNonNull(WRITES.get()).add(write);
+    call.addWrite(write);
     return write;
   }
 
@@ -97,26 +99,24 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
       this.args = args;
     }
 
-    /** Throws if Redis cannot be reached, unless the error handler swallows that. */
-    void mark() {
+    /**
+     * A step for each cache, which throws if Redis is down, unless the error handler swallows that.
+     */
+    List<Runnable> markingSteps() {
       if (!mayApply()) {
-        return;
+        return List.of();
       }
       isMarked = true;
       markedKey = keyIfKnown();
       // Emptying a whole cache in advance would cost too much if the condition turned out false.
       boolean isKnown = clears() ? !usesResult(getOperation().getCondition()) : markedKey != null;
-      for (AnnotatedMethodCache cache : views()) {
-        try {
-          if (isKnown) {
-            cache.write.mark(cache.evictionOf(markedKey));
-          } else {
-            cache.write.markAnyKey();
-          }
-        } catch (KermesException e) {
-          report(e, cache, markedKey);
-        }
-      }
+      return FluentIterable.from(views())
+          .<Runnable>transform(cache -> () -> mark(cache, isKnown))
+          .toList();
+    }
+
+    boolean evictsFirst() {
+      return getOperation() instanceof CacheEvictOperation evict && evict.isBeforeInvocation();
     }
 
     /**
@@ -139,8 +139,20 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
       }
     }
 
-    Iterable<AnnotatedWrite> writes() {
+    Iterable<SpringCacheWrite> writes() {
       return Iterables.transform(views(), view -> view.write);
+    }
+
+    private void mark(AnnotatedMethodCache cache, boolean isKnown) {
+      try {
+        if (isKnown) {
+          cache.write.mark(cache.evictionOf(markedKey));
+        } else {
+          cache.write.markAnyKey();
+        }
+      } catch (KermesException e) {
+        report(e, cache, markedKey);
+      }
     }
 
     private void warnOfClearing() {

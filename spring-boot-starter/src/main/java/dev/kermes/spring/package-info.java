@@ -12,7 +12,7 @@
  * JSON. Code that calls the {@code CacheManager} itself gets a {@code ProgrammaticCache} instead.
  *
  * <p><b>A {@code @CachePut} or {@code @CacheEvict} call</b> runs in a {@code KeyLockingInvocation}.
- * An {@code AnnotatedWrite} for each annotation and cache decides when its change is made.
+ * A {@code SpringCacheWrite} for each annotation and cache decides when its change is made.
  *
  * <p><b>A transaction</b> is noticed by the listener that {@code TransactionListenerInstaller}
  * adds. The listener registers a {@code CacheTransactionSynchronization}, which holds back cache

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
@@ -76,6 +77,17 @@ class AnnotatedWriteTest extends PricesFixture {
       return Mono.fromFuture(done);
     }
 
+    @CacheEvict(
+        cacheNames = {"labels", "prices"},
+        key = "1")
+    public void evictLabelAndPrice() {}
+
+    @Cacheable(cacheNames = "prices", key = "1")
+    @CacheEvict(cacheNames = "prices", key = "1", condition = "#refresh", beforeInvocation = true)
+    public int get(boolean refresh) {
+      return prices.stored(1);
+    }
+
     @Cacheable("labels")
     public String label(int id) {
       return "costs " + prices.get(id);
@@ -108,10 +120,8 @@ class AnnotatedWriteTest extends PricesFixture {
   @EnumSource(names = {"REQUIRES_NEW", "NOT_SUPPORTED"})
   void aChangeThatCommitsOnItsOwnIsEvictedEvenIfTheCallerRollsBack(Propagation propagation) {
     prices.get(1);
-    TransactionTemplate own = transaction();
-    own.setPropagationBehavior(propagation.value());
 
-    rollBack(() -> service.evict(() -> own.executeWithoutResult(status -> prices.update(1, 11))));
+    rollBack(() -> service.evict(() -> inner(propagation, () -> prices.update(1, 11))));
 
     assertThat(prices.stored(1)).isEqualTo(11);
     assertThat(prices.get(1)).isEqualTo(11);
@@ -220,10 +230,23 @@ class AnnotatedWriteTest extends PricesFixture {
     assertThat(service.label(1)).isEqualTo("costs 11");
   }
 
-  private boolean isCached(int id) {
-    prices.get(id);
-    int loads = prices.loads();
-    prices.get(id);
-    return prices.loads() == loads;
+  @Test
+  void theCacheManagersEvictionInAnAfterCommitListenerLeavesNoOldValue() {
+    commit(() -> application.publishEvent(new Committed(() -> {
+      prices.update(1, 11);
+      application.getBean(CacheManager.class).getCache("prices").evict(1);
+      elsewhere(() -> prices.get(1));
+    })));
+
+    assertThat(prices.stored(1)).isEqualTo(11);
+    assertThat(prices.get(1)).isEqualTo(11);
+  }
+
+  @Test
+  void aForcedRefreshIsCached() {
+    service.get(true);
+
+    assertThat(application.getBean(CacheManager.class).getCache("prices").get(1))
+        .isNotNull();
   }
 }

@@ -4,6 +4,7 @@ import java.sql.SQLException;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.context.ApplicationContext;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -37,6 +38,19 @@ abstract class PricesFixture extends SpringFixture {
       work.run();
       status.setRollbackOnly();
     });
+  }
+
+  void inner(Propagation propagation, Runnable work) {
+    TransactionTemplate inner = transaction();
+    inner.setPropagationBehavior(propagation.value());
+    inner.executeWithoutResult(status -> work.run());
+  }
+
+  boolean isCached(int id) {
+    prices.get(id);
+    int loads = prices.loads();
+    prices.get(id);
+    return prices.loads() == loads;
   }
 
   /** The database makes a change that its caller has given up on, after another read. */

@@ -2,6 +2,7 @@ package dev.kermes.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.kermes.KermesException;
@@ -18,15 +19,20 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.TransactionSystemException;
+import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.support.DefaultTransactionStatus;
+import org.springframework.transaction.support.TransactionTemplate;
 
 class TransactionFaultTest extends PricesFixture {
   private static final AtomicReference<Runnable> afterNextCommit = new AtomicReference<>();
@@ -84,6 +90,25 @@ class TransactionFaultTest extends PricesFixture {
 
     assertThat(cache.get("flushed")).isNull();
     assertThat(cache.get("untouched")).isNotNull();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DEFAULT", "REPEATABLE_READ", "SERIALIZABLE"})
+  void aPutThatPostgresRollsBackSilentlyIsNotStored(Isolation isolation) {
+    assumeTrue(database.url().startsWith("jdbc:postgresql"));
+    startPrices();
+    TransactionTemplate transaction = transaction();
+    transaction.setIsolationLevel(isolation.value());
+    JdbcTemplate jdbc = application.getBean(JdbcTemplate.class);
+
+    transaction.executeWithoutResult(status -> {
+      prices.put(1, 11, () -> {});
+      assertThatThrownBy(() -> jdbc.update("INSERT INTO prices VALUES (2, 20)"))
+          .isInstanceOf(DuplicateKeyException.class);
+    });
+
+    assertThat(prices.stored(1)).isEqualTo(10);
+    assertThat(prices.get(1)).isEqualTo(10);
   }
 
   @Test

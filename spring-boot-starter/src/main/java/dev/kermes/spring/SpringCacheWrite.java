@@ -12,15 +12,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides when the put or eviction of one annotation, in one call, reaches one cache.
+ * Decides when one put or eviction, usually that of an annotated call, reaches one cache.
  *
  * <p>Work inside the call's transaction is covered by its commit. Work outside it is covered by a
  * <i>mark</i>, a {@link CacheChange} that lasts while the method runs. A call can do both kinds,
  * and then gets both. Its put becomes an eviction, because only a part of its work may be
  * committed.
  */
-final class AnnotatedWrite {
-  private static final Logger log = LoggerFactory.getLogger(AnnotatedWrite.class);
+final class SpringCacheWrite {
+  private static final Logger log = LoggerFactory.getLogger(SpringCacheWrite.class);
 
   private final TypedCacheRegistry types;
   private final long startNanos = System.nanoTime();
@@ -35,7 +35,7 @@ final class AnnotatedWrite {
   private volatile boolean isMarked;
   private volatile boolean isGuarded;
 
-  AnnotatedWrite(TypedCacheRegistry types) {
+  SpringCacheWrite(TypedCacheRegistry types) {
     this.types = types;
   }
 
@@ -97,7 +97,7 @@ final class AnnotatedWrite {
         }
       }
     } else if (owner != null && !owner.hasCommitted()) {
-      owner.evictAtCommit(eviction);
+      owner.evictAtCommit(eviction, report);
       complete(mark, eviction);
     } else if (ended != null && ended == ThreadTransaction.ended()) {
       try (mark) {
