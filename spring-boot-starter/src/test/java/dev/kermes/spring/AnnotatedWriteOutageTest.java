@@ -9,6 +9,8 @@ import dev.kermes.localredis.LocalRedis;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.transaction.annotation.Propagation;
@@ -23,24 +25,10 @@ class AnnotatedWriteOutageTest extends PricesFixture {
 
   private AnnotatedWriteTest.Service service;
 
-  @Test
-  void aSwallowedEvictionInAnAfterCommitListenerIsReplayed() {
-    startWith(OutageTest.Lenient.class);
-    prices.get(1);
-    loseRedis();
-
-    commit(() -> {
-      prices.update(1, 11);
-      application.publishEvent(new AnnotatedWriteTest.Committed(() -> service.evict(() -> {})));
-    });
-    network.heal();
-
-    assertThatTheNewPriceIsServedOnceRedisIsBack();
-  }
-
-  @Test
-  void aFailedEvictionInAnAfterCommitListenerIsReplayed() {
-    startWith();
+  @ParameterizedTest
+  @ValueSource(classes = {Prices.class, OutageTest.Lenient.class})
+  void aFailedEvictionInAnAfterCommitListenerIsReplayed(Class<?> configuration) {
+    startWith(configuration);
     prices.get(1);
     loseRedis();
 
