@@ -49,7 +49,10 @@ public final class CacheTransaction implements AutoCloseable {
   private final List<Runnable> fills = new ArrayList<>();
   private final Map<RedisKey, Load> loads = new HashMap<>();
   private final DataFreshness databaseView;
+
+  /** The nearest transaction around this one that may write. */
   private final @Nullable CacheTransaction outer;
+
   private final boolean readOnly;
   private long fillBytes;
   private boolean fillsAreCommitted;
@@ -61,7 +64,7 @@ public final class CacheTransaction implements AutoCloseable {
 
   private CacheTransaction(boolean readOnly, @Nullable CacheTransaction outer) {
     this.readOnly = readOnly;
-    this.outer = outer;
+    this.outer = outer != null && outer.readOnly ? outer.outer : outer;
     this.databaseView = outer == null ? new DataFreshness(System.nanoTime()) : outer.databaseView;
     resume();
   }
@@ -87,8 +90,9 @@ public final class CacheTransaction implements AutoCloseable {
 
   /**
    * Starts a transaction on another database, while this suspended one can still be used. Its
-   * changes and loads may concern either. So its puts become invalidations, which are repeated at
-   * this transaction's commit, and its loads wait for that commit too.
+   * changes and loads may concern either. So unless this one is read-only, its puts become
+   * invalidations, which are repeated at this transaction's commit, and its loads wait for that
+   * commit too.
    */
   public CacheTransaction beginInner(boolean readOnly) {
     return new CacheTransaction(readOnly, this);
@@ -173,6 +177,7 @@ public final class CacheTransaction implements AutoCloseable {
       fills.forEach(Runnable::run);
     } else if (fillsAreCommitted && outer != null && outer.fillBytes <= MAX_FILL_BYTES) {
       outer.fills.addAll(fills);
+      outer.loads.putAll(loads);
       outer.fillBytes += fillBytes;
     }
   }
@@ -251,11 +256,7 @@ public final class CacheTransaction implements AutoCloseable {
   /** Whether this thread's loaders may see rows that are not committed. */
   static boolean mayHaveWritten() {
     CacheTransaction open = CURRENT.get();
-    return open != null && open.mayHoldChanges();
-  }
-
-  private boolean mayHoldChanges() {
-    return !readOnly || !writes.isEmpty() || (outer != null && outer.mayHoldChanges());
+    return open != null && !(open.readOnly && open.writes.isEmpty() && open.outer == null);
   }
 
   DataFreshness databaseView() {
@@ -271,7 +272,10 @@ public final class CacheTransaction implements AutoCloseable {
 
   void defer(List<WriteCommand> more) {
     if (outer != null) {
-      outer.defer(Lists.transform(more, WriteCommand::asRemoval));
+      // Any number of inner transactions can run, so they must not use up the outer one's limit.
+      boolean hasRoom = outer.writes.size() + more.size() <= MAX_WRITES / 2;
+      outer.defer(
+          Lists.transform(more, hasRoom ? WriteCommand::asRemoval : WriteCommand::asRemovalOfAll));
     }
     loads.clear();
     for (WriteCommand write : more) {

@@ -64,6 +64,10 @@ record WriteCommand(
     return removing(layout, key, lockMillis, patience);
   }
 
+  WriteCommand asRemovalOfAll() {
+    return removing(layout, layout.baseGeneration, lockMillis, patience);
+  }
+
   /** A removal, if the caller's object is no longer what it was when it was put. */
   WriteCommand unlessChanged() {
     return value == null

@@ -42,9 +42,7 @@ final class WriteReplay {
   }
 
   synchronized void add(WriteCommand failed, @Nullable String writer) {
-    WriteCommand command = owed.size() < MAX_KEYS
-        ? failed.asRemoval()
-        : WriteCommand.removing(failed.layout(), failed.layout().baseGeneration, 0, null);
+    WriteCommand command = owed.size() < MAX_KEYS ? failed.asRemoval() : failed.asRemovalOfAll();
     Removal earlier = owed.get(command.key());
     owed.put(
         command.key(),

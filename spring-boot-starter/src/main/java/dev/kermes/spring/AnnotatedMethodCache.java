@@ -19,6 +19,7 @@ final class AnnotatedMethodCache extends AbstractSpringCache {
   private final TypedCache declared;
   private final CacheErrorHandler errors;
   private volatile @Nullable Lookup<TypedValue<?>> read;
+  private volatile @Nullable String readKey;
 
   final SpringCacheWrite write;
 
@@ -33,6 +34,7 @@ final class AnnotatedMethodCache extends AbstractSpringCache {
   Lookup<TypedValue<?>> lookup(String key) {
     Lookup<TypedValue<?>> lookup = declared.lookup(key);
     read = lookup;
+    readKey = key;
     return lookup;
   }
 
@@ -66,6 +68,14 @@ final class AnnotatedMethodCache extends AbstractSpringCache {
   void change(
       Runnable change, Runnable eviction, BiConsumer<CacheErrorHandler, RuntimeException> report) {
     write.apply(change, eviction, failure -> report.accept(errors, failure));
+  }
+
+  /** Whether this has read the other's key, or with null any key of the other's cache. */
+  boolean hasRead(AnnotatedMethodCache other, @Nullable Object key) {
+    String text = readKey;
+    return text != null
+        && types.equals(other.types)
+        && (key == null || text.equals(types.text(key)));
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.kermes.spring;
 
+import com.google.common.collect.Iterables;
 import dev.kermes.KermesException;
 import dev.kermes.cache.CacheTransaction;
 import java.sql.Connection;
@@ -240,7 +241,9 @@ final class CacheTransactionSynchronization implements TransactionSynchronizatio
 
   private void recordEnd() {
     if (ThreadTransaction.HAS_JDBC) {
-      EndedTransaction.record(boundAtStart);
+      List<Object> stillOpen = outer == null ? List.of() : outer.boundAtStart;
+      EndedTransaction.record(
+          Iterables.filter(boundAtStart, resource -> !stillOpen.contains(resource)));
     }
   }
 

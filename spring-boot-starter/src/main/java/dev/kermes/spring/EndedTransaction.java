@@ -5,9 +5,11 @@ import dev.kermes.cache.CacheSession;
 import dev.kermes.internal.BackgroundThreads;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 
 /**
@@ -26,13 +28,15 @@ final class EndedTransaction {
 
   private final ConnectionHolder holder;
   private final long endedNanos = System.nanoTime();
+  private final List<Runnable> tasks = new ArrayList<>();
+  private volatile boolean hasRunStatements;
 
   private EndedTransaction(ConnectionHolder holder) {
     this.holder = holder;
   }
 
   /** The thread's transaction, which had bound these resources, has just ended. */
-  static void record(List<Object> resources) {
+  static void record(Iterable<Object> resources) {
     // One that ends inside another's callback is cleaned up first.
     if (current() == null) {
       for (ConnectionHolder holder : Iterables.filter(resources, ConnectionHolder.class)) {
@@ -52,13 +56,38 @@ final class EndedTransaction {
     return last;
   }
 
-  /** Spring calls no one after its cleanup, so this polls. The task runs on another thread. */
-  void afterCleanup(BackgroundThreads threads, Runnable task) {
-    if (isCleanedUp() || System.nanoTime() - endedNanos > LONGEST_WAIT.toNanos()) {
-      threads.tasks().execute(task);
-    } else {
-      threads.after(POLL_PERIOD, () -> afterCleanup(threads, task));
+  /**
+   * Whether a callback has used the connection, which most do not. A holder forgets its current
+   * connection each time that it is released, and has no getter that shows this.
+   */
+  boolean hasRunStatements() {
+    hasRunStatements = hasRunStatements
+        || holder.isOpen()
+        || new DirectFieldAccessor(holder).getPropertyValue("currentConnection") == null;
+    return hasRunStatements;
+  }
+
+  /** The tasks run one after another, on another thread. */
+  synchronized void afterCleanup(BackgroundThreads threads, Runnable task) {
+    tasks.add(task);
+    if (tasks.size() == 1) {
+      pollForCleanup(threads);
     }
+  }
+
+  /** Spring calls no one after its cleanup. */
+  private void pollForCleanup(BackgroundThreads threads) {
+    if (isCleanedUp() || System.nanoTime() - endedNanos > LONGEST_WAIT.toNanos()) {
+      threads.tasks().execute(() -> takeTasks().forEach(Runnable::run));
+    } else {
+      threads.after(POLL_PERIOD, () -> pollForCleanup(threads));
+    }
+  }
+
+  private synchronized List<Runnable> takeTasks() {
+    List<Runnable> taken = List.copyOf(tasks);
+    tasks.clear();
+    return taken;
   }
 
   private boolean isCleanedUp() {
@@ -73,12 +102,14 @@ final class EndedTransaction {
     }
   }
 
-  /** Under REPEATABLE READ, the callbacks' reads share a snapshot. */
+  /** Under REPEATABLE READ, the callbacks' reads share the snapshot of their first statement. */
   private static final class OpenSnapshot implements CacheSession.Source {
     @Override
     public OptionalLong start() {
       EndedTransaction ended = current();
-      return ended == null ? OptionalLong.empty() : OptionalLong.of(ended.endedNanos);
+      return ended == null || !ended.hasRunStatements()
+          ? OptionalLong.empty()
+          : OptionalLong.of(ended.endedNanos);
     }
 
     @Override

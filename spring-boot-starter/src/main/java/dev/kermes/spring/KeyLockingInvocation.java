@@ -3,6 +3,8 @@ package dev.kermes.spring;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.FluentIterable;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.kermes.internal.Failures;
 import dev.kermes.spring.TypeAwareCacheInterceptor.WriteOperation;
@@ -13,6 +15,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheOperationInvoker;
 import org.springframework.core.ReactiveAdapter;
 import org.springframework.core.ReactiveAdapterRegistry;
@@ -33,7 +36,7 @@ final class KeyLockingInvocation {
   /** How many of the call's subscriptions, or the call itself, hold marks. */
   private final AtomicInteger marking;
 
-  private boolean isCacheable;
+  private List<Cache> reads = List.of();
   private volatile boolean hasMarked;
   private volatile boolean isUnfinished;
 
@@ -56,8 +59,8 @@ final class KeyLockingInvocation {
     operations.add(operation);
   }
 
-  void addRead() {
-    isCacheable = true;
+  void addReads(List<Cache> views) {
+    reads = reads.isEmpty() ? views : ImmutableList.copyOf(Iterables.concat(reads, views));
   }
 
   @Nullable
@@ -91,10 +94,9 @@ final class KeyLockingInvocation {
   }
 
   private @Nullable Object invoke(CacheOperationInvoker method) {
-    if (isCacheable) {
-      // Such an eviction forces a reload, whose result a mark would keep out.
-      operations.removeIf(WriteOperation::evictsFirst);
-    }
+    // A mark would keep the reloaded value out.
+    operations.removeIf(
+        operation -> operation.forcesReload(Iterables.filter(reads, AnnotatedMethodCache.class)));
     writes().forEach(SpringCacheWrite::start);
     CacheTransactionSynchronization transaction = ThreadTransaction.open();
     if (transaction == null && publisherAdapter() == null) {

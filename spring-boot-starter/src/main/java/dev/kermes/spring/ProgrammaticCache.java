@@ -58,10 +58,7 @@ final class ProgrammaticCache extends AbstractSpringCache {
   @Override
   void change(
       Runnable change, Runnable eviction, BiConsumer<CacheErrorHandler, RuntimeException> report) {
-    if (change.equals(eviction)
-        && ThreadTransaction.open() == null
-        && ThreadTransaction.ended() != null) {
-      // A statement of this callback may not be committed yet.
+    if (change.equals(eviction) && ThreadTransaction.endedWithStatements() != null) {
       new SpringCacheWrite(types).apply(change, eviction, failure -> {});
       return;
     }

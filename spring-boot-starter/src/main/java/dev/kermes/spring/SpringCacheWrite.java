@@ -29,7 +29,6 @@ final class SpringCacheWrite {
   private final Queue<CacheChange> marks = new ConcurrentLinkedQueue<>();
 
   private volatile @Nullable CacheTransactionSynchronization transaction;
-  private volatile @Nullable EndedTransaction ended;
   private volatile @Nullable Runnable lastEviction;
   private volatile boolean hasStarted;
   private volatile boolean isMarked;
@@ -48,8 +47,6 @@ final class SpringCacheWrite {
     CacheTransactionSynchronization open = ThreadTransaction.open();
     if (open != null) {
       transaction = open;
-    } else {
-      ended = ThreadTransaction.ended();
     }
   }
 
@@ -99,7 +96,7 @@ final class SpringCacheWrite {
     } else if (owner != null && !owner.hasCommitted()) {
       owner.evictAtCommit(eviction, report);
       complete(mark, eviction);
-    } else if (ended != null && ended == ThreadTransaction.ended()) {
+    } else if (ThreadTransaction.endedWithStatements() != null) {
       try (mark) {
         release(begin(() -> CacheChange.begin(eviction)));
         complete(mark, () -> {});
@@ -132,7 +129,7 @@ final class SpringCacheWrite {
 
   private void release(CacheChange mark) {
     Runnable release = () -> ignoringFailure(() -> complete(mark, () -> {}));
-    EndedTransaction uncommitted = ended;
+    EndedTransaction uncommitted = ThreadTransaction.endedWithStatements();
     if (uncommitted == null) {
       release.run();
     } else {

@@ -15,8 +15,12 @@ final class ThreadTransaction {
     return HAS_TRANSACTIONS ? CacheTransactionSynchronization.current() : null;
   }
 
-  static @Nullable EndedTransaction ended() {
-    return HAS_JDBC ? EndedTransaction.current() : null;
+  /**
+   * The transaction whose callback this thread is in, if such callbacks have statements pending.
+   */
+  static @Nullable EndedTransaction endedWithStatements() {
+    EndedTransaction ended = HAS_JDBC && open() == null ? EndedTransaction.current() : null;
+    return ended != null && ended.hasRunStatements() ? ended : null;
   }
 
   /** Makes cache changes that take effect at once, whatever becomes of the transaction. */

@@ -61,14 +61,12 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
       @Nullable Object[] args,
       Object target,
       Class<?> targetClass) {
-    KeyLockingInvocation call = requireNonNull(CALL.get());
     if (operation instanceof CacheableOperation) {
-      call.addRead();
       return super.getOperationContext(operation, method, args, target, targetClass);
     }
     WriteOperation write =
         new WriteOperation(getCacheOperationMetadata(operation, method, targetClass), args, target);
-    call.addWrite(write);
+    requireNonNull(CALL.get()).addWrite(write);
     return write;
   }
 
@@ -81,6 +79,9 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
           cache instanceof ProgrammaticCache named
               ? named.viewFor(call, getErrorHandler())
               : cache);
+    }
+    if (call.getOperation() instanceof CacheableOperation) {
+      requireNonNull(CALL.get()).addReads(views);
     }
     return views;
   }
@@ -115,8 +116,13 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
           .toList();
     }
 
-    boolean evictsFirst() {
-      return getOperation() instanceof CacheEvictOperation evict && evict.isBeforeInvocation();
+    /** Whether it only makes the same call's {@code @Cacheable} miss. */
+    boolean forcesReload(Iterable<AnnotatedMethodCache> reads) {
+      if (!(getOperation() instanceof CacheEvictOperation evict && evict.isBeforeInvocation())) {
+        return false;
+      }
+      Object key = keyIfKnown();
+      return Iterables.all(views(), view -> Iterables.any(reads, read -> read.hasRead(view, key)));
     }
 
     /**
@@ -159,7 +165,7 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
       if (isMarked && warned.add(getMethod())) {
         logger.warn(getMethod() + " failed before its cache key was known, so all of "
             + getCacheNames() + " is evicted. To keep the entries, take the key from the method's"
-            + " arguments, or make the method @Transactional. If your methods never change data"
+            + " arguments, or do all its work in one transaction. If your methods never change data"
             + " before they fail, set kermes.cache.clear-on-failure=false.");
       }
     }

@@ -88,6 +88,13 @@ class AnnotatedWriteTest extends PricesFixture {
       return prices.stored(1);
     }
 
+    @Cacheable(cacheNames = "receipts", key = "#request")
+    @CacheEvict(cacheNames = "prices", key = "1", beforeInvocation = true)
+    public String repriceOnce(String request, Runnable work) {
+      work.run();
+      return "done";
+    }
+
     @Cacheable("labels")
     public String label(int id) {
       return "costs " + prices.get(id);
@@ -239,6 +246,16 @@ class AnnotatedWriteTest extends PricesFixture {
     })));
 
     assertThat(prices.stored(1)).isEqualTo(11);
+    assertThat(prices.get(1)).isEqualTo(11);
+  }
+
+  @Test
+  void aCachedMethodThatFirstEvictsAnotherCacheLeavesNoOldValue() {
+    service.repriceOnce("a", () -> {
+      elsewhere(() -> prices.get(1));
+      prices.update(1, 11);
+    });
+
     assertThat(prices.get(1)).isEqualTo(11);
   }
 

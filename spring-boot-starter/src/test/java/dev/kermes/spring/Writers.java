@@ -147,6 +147,11 @@ class Writers {
     return Mono.never();
   }
 
+  @CachePut(key = "1")
+  public int remember(int price) {
+    return price;
+  }
+
   /** A load that overlaps the change finds the old price. */
   private int update(int price, Runnable then) {
     SpringFixture.elsewhere(() -> prices.get(1));
