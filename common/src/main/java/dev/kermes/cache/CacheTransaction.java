@@ -11,8 +11,6 @@ import dev.kermes.internal.Failures;
 import dev.kermes.internal.RedisKey;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,26 +39,20 @@ public final class CacheTransaction implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(CacheTransaction.class);
   private static final ThreadLocal<@Nullable CacheTransaction> CURRENT = new ThreadLocal<>();
   private static final int MAX_WRITES = 100_000;
-  private static final long MAX_FILL_BYTES = 16 << 20;
 
   /** By base key, so that one write stands for the generations of all shards. */
   private final Map<RedisKey, WriteCommand> writes = new LinkedHashMap<>();
 
-  private final List<Runnable> fills = new ArrayList<>();
-  private final Map<RedisKey, Load> loads = new HashMap<>();
+  private final TransactionLoads loads = new TransactionLoads();
   private final DataFreshness databaseView;
 
   /** The nearest transaction around this one that may write. */
   private final @Nullable CacheTransaction outer;
 
   private final boolean readOnly;
-  private long fillBytes;
   private boolean fillsAreCommitted;
   private @Nullable WriteLocks locks;
   private boolean ended;
-
-  /** What this transaction loaded, and the lease that it was loaded under. */
-  private record Load(StoredEntry entry, String lease) {}
 
   private CacheTransaction(boolean readOnly, @Nullable CacheTransaction outer) {
     this.readOnly = readOnly;
@@ -144,7 +136,7 @@ public final class CacheTransaction implements AutoCloseable {
     checkState(!ended && locks == null, "This cache transaction is committing or has ended.");
     // Whether the application's later changes to an object reach the database is not known.
     writes.replaceAll((key, write) -> outer == null ? write.unlessChanged() : write.asRemoval());
-    if (!fills.isEmpty() || writes.values().stream().anyMatch(write -> write.entry() != null)) {
+    if (!loads.isEmpty() || writes.values().stream().anyMatch(write -> write.entry() != null)) {
       try {
         // A pool may answer from memory, and would then hide a failed transaction.
         fillsAreCommitted = connection == null
@@ -173,12 +165,13 @@ public final class CacheTransaction implements AutoCloseable {
     locks = null;
     close();
     placed.complete(writes.values().stream().map(WriteCommand::withCurrentValue).toList());
-    if (fillsAreCommitted && outer == null) {
-      fills.forEach(Runnable::run);
-    } else if (fillsAreCommitted && outer != null && outer.fillBytes <= MAX_FILL_BYTES) {
-      outer.fills.addAll(fills);
-      outer.loads.putAll(loads);
-      outer.fillBytes += fillBytes;
+    if (!fillsAreCommitted) {
+      return;
+    }
+    if (outer == null) {
+      loads.fill();
+    } else {
+      outer.loads.addAll(loads);
     }
   }
 
@@ -234,8 +227,7 @@ public final class CacheTransaction implements AutoCloseable {
    */
   public void rolledBackToSavepoint() {
     writes.replaceAll((key, write) -> write.asRemoval());
-    fills.clear();
-    loads.clear();
+    loads.discard();
   }
 
   /** Ends the transaction. Unless it was committed, its changes are dropped. */
@@ -277,7 +269,7 @@ public final class CacheTransaction implements AutoCloseable {
       outer.defer(
           Lists.transform(more, hasRoom ? WriteCommand::asRemoval : WriteCommand::asRemovalOfAll));
     }
-    loads.clear();
+    loads.stopReusing();
     for (WriteCommand write : more) {
       checkState(
           writes.size() < MAX_WRITES || writes.containsKey(write.key()),
@@ -287,20 +279,8 @@ public final class CacheTransaction implements AutoCloseable {
     }
   }
 
-  /** Past the limit, loads are simply not cached. */
-  <K, V> void fillLater(
-      List<EntryFactory.NewEntry<K, V>> loaded, Map<EntryKey<K>, String> tokens, Runnable fill) {
-    loaded.forEach(created -> fillBytes += 256 + created.answer().entry().json().length);
-    if (tokens.isEmpty() || fillBytes > MAX_FILL_BYTES) {
-      return;
-    }
-    fills.add(fill);
-    for (EntryFactory.NewEntry<K, V> created : loaded) {
-      String lease = tokens.get(created.target());
-      if (lease != null) {
-        loads.put(created.target().entry(), new Load(created.answer().entry(), lease));
-      }
-    }
+  TransactionLoads loads() {
+    return loads;
   }
 
   /** Corrects a read of Redis for the changes and loads that this transaction has not committed. */
@@ -312,13 +292,9 @@ public final class CacheTransaction implements AutoCloseable {
       ReadResult<V> answer = entry == null ? null : redis.values().decode(entry, Source.PROCESS);
       return new Observation<>(seen.target(), EntryHeader.UNREACHABLE, answer);
     }
-    Load load = loads.get(seen.target().entry());
-    if (load != null && load.lease().equals(seen.header().token())) {
-      List<DependencyStamp> sources = load.entry().sources(seen.target().generation());
-      if (redis.reader().current(sources).containsAll(sources)) {
-        return new Observation<>(
-            seen.target(), seen.header(), redis.values().decode(load.entry(), Source.PROCESS));
-      }
+    Observation<K, V> loaded = loads.reuse(seen, redis);
+    if (loaded != null) {
+      return loaded;
     }
     ReadResult<V> hit = seen.hit();
     boolean outdated = hit != null

@@ -285,7 +285,7 @@ final class ReadPath<K, V> {
       List<NewEntry<K, V>> loaded, Map<EntryKey<K>, String> tokens, @Nullable DataFreshness view) {
     Runnable fill = () -> redis.leases().fill(loaded, tokens, view);
     if (CacheTransaction.mayHaveWritten()) {
-      requireNonNull(CacheTransaction.current()).fillLater(loaded, tokens, fill);
+      requireNonNull(CacheTransaction.current()).loads().add(loaded, tokens, fill);
     } else {
       fill.run();
     }

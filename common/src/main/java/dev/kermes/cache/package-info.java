@@ -24,7 +24,8 @@
  * {@code WriteCommand}. That is sent at once, or kept by the thread's
  * {@link dev.kermes.cache.CacheTransaction}. While the database is being changed,
  * {@code WriteLocks} keeps the keys empty, for a transaction or a
- * {@link dev.kermes.cache.CacheChange}.
+ * {@link dev.kermes.cache.CacheChange}. If the keys are not known yet,
+ * {@code WriteCrashInvalidator} and {@code WriterPings} stand in for the locks.
  */
 @NullMarked
 package dev.kermes.cache;
