@@ -93,9 +93,10 @@ abstract class AbstractSpringCache implements Cache {
 
   @Override
   public void put(Object key, @Nullable Object value) {
+    String text = types.text(key);
     change(
-        () -> typeOf(value).put(types.text(key), value),
-        evictionOf(key),
+        () -> typeOf(value).put(text, value),
+        evictionOf(text),
         (handler, failure) -> handler.handleCachePutError(failure, this, key, value));
   }
 
@@ -108,7 +109,7 @@ abstract class AbstractSpringCache implements Cache {
 
   @Override
   public void evict(Object key) {
-    Runnable eviction = evictionOf(key);
+    Runnable eviction = evictionOf(types.text(key));
     change(
         eviction,
         eviction,
@@ -117,7 +118,7 @@ abstract class AbstractSpringCache implements Cache {
 
   @Override
   public void clear() {
-    Runnable eviction = evictionOf(null);
+    Runnable eviction = types.untyped()::invalidateAll;
     change(eviction, eviction, (handler, failure) -> handler.handleCacheClearError(failure, this));
   }
 
@@ -133,12 +134,7 @@ abstract class AbstractSpringCache implements Cache {
     return false;
   }
 
-  /** Without a key, it empties the whole cache. */
-  final Runnable evictionOf(@Nullable Object key) {
-    if (key == null) {
-      return types.untyped()::invalidateAll;
-    }
-    String text = types.text(key);
+  final Runnable evictionOf(String text) {
     return () -> types.untyped().invalidate(text);
   }
 }

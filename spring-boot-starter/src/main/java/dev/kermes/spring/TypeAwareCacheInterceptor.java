@@ -152,7 +152,11 @@ final class TypeAwareCacheInterceptor extends CacheInterceptor {
     private void mark(AnnotatedMethodCache cache, boolean isKnown) {
       try {
         if (isKnown) {
-          cache.write.mark(cache.evictionOf(markedKey));
+          Object key = markedKey;
+          cache.write.mark(
+              key == null
+                  ? cache.types.untyped()::invalidateAll
+                  : cache.evictionOf(cache.types.text(key)));
         } else {
           cache.write.markAnyKey();
         }

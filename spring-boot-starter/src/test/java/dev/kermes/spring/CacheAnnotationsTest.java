@@ -2,6 +2,7 @@ package dev.kermes.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.kermes.spring.Catalog.Product;
@@ -79,6 +80,15 @@ class CacheAnnotationsTest extends SpringFixture {
     }
 
     assertThat(serialized).hasValue(102);
+  }
+
+  @Test
+  void evictingANullKeyLeavesTheOtherEntries() {
+    catalog.put(1, TEA);
+
+    Throwable unused = catchThrowable(() -> byHand.evict(null));
+
+    assertThat(catalog.product(1, this::unused)).isEqualTo(TEA);
   }
 
   @Test
